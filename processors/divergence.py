@@ -1,0 +1,50 @@
+"""Entropies and divergences of a parser's distributions, in nats."""
+
+import math
+
+import numpy as np
+
+from processors.arrays import Floats, Ints
+
+MAX_JSD = math.log(2)
+
+
+def entropy(p: Floats) -> Floats:
+    """[..., k] -> [...]."""
+    p = p.astype(np.float64, copy=False)
+    nats: Floats = -(p * np.log(np.maximum(p, 1e-300))).sum(axis=-1)
+    return nats
+
+
+def jsd(p: Floats, q: Floats) -> Floats:
+    """The Jensen-Shannon divergence, from 0 to ln 2. [..., k], [..., k] -> [...]."""
+    middle = np.add(p, q, dtype=np.float64) / 2
+    nats: Floats = entropy(middle) - (entropy(p) + entropy(q)) / 2
+    return np.clip(nats, 0, MAX_JSD)
+
+
+def label_jsd(heads: Ints, labels: Floats, other_heads: Ints, other_labels: Floats) -> Floats:
+    """The mean JSD between two steps' label distributions, over the arc that each step chose.
+
+    heads: [n]. labels: [n, n + 1, k]. Returns a value for each token that both steps have.
+    """
+    shared = min(len(heads), len(other_heads))
+    arcs = np.stack([heads[:shared], other_heads[:shared]])
+    mean: Floats = jsd(_arc_labels(labels, arcs), _arc_labels(other_labels, arcs)).mean(axis=0)
+    return mean
+
+
+def _arc_labels(labels: Floats, arcs: Ints) -> Floats:
+    """P(t, i, h) for arcs [2, tokens]: uniform where the step had not yet seen the head."""
+    _, heads_seen, k = labels.shape
+    picked = labels[np.arange(arcs.shape[1]), np.minimum(arcs, heads_seen - 1)]
+    return np.where((arcs < heads_seen)[..., None], picked, 1 / k)
+
+
+def jsd_from_uniform(p: Floats) -> Floats:
+    return jsd(p, np.full(p.shape, 1 / p.shape[-1]))
+
+
+def head_jsd(now: Floats, before: Floats) -> Floats:
+    """[n, n + 1], [n - 1, n] -> [n - 1]. Before, the newest token had probability 0 as a head."""
+    return jsd(now[:-1], np.concatenate([before, np.zeros((len(before), 1))], axis=1))

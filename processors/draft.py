@@ -1,0 +1,46 @@
+"""A sentence under way. Turns the models' readings into events, live or in batches alike."""
+
+from collections.abc import Callable, Sequence
+
+from processors.attention import measure_word
+from processors.charts import MeaningCharts, RevisionCharts
+from processors.events import Committed, Revoked, Setup, Step, Word
+from processors.readings import PrefixReading, WordReading
+from processors.spikes import Calibration
+from processors.treebank.tree import FINITE
+
+
+class Draft:
+    def __init__(
+        self, number: int, setup: Setup, calibration: Calibration | None, clock: Callable[[], float]
+    ) -> None:
+        self.number = number
+        self._setup, self._calibration, self._clock = setup, calibration, clock
+        self._revisions, self._meaning = RevisionCharts(), MeaningCharts(setup.distance)
+        self._steps = 0
+
+    def step(self, token: str, word_index: int, reading: PrefixReading) -> Step:
+        self._steps += 1
+        parse = self._revisions.push(reading.parse) if reading.parse else None
+        meaning = None if reading.states is None else self._meaning.push(reading.states)
+        return Step(self._clock(), self.number, self._steps, token, word_index, parse, meaning)
+
+    def word(self, text: str, steps: Sequence[Step], reading: WordReading | None) -> Word:
+        """The event that goes before `steps`, which are the word's own."""
+        measures = None
+        if reading:
+            tags = [step.parse.tags[-1] for step in steps if step.parse]
+            finite = any(tag.endswith(FINITE) for tag in tags) if tags else None
+            spike = self._calibration.score(reading, finite) if self._calibration else None
+            measures = measure_word(reading, self._setup.named_heads, spike)
+        return Word(steps[0].time, self.number, steps[0].word_index, text, measures)
+
+    def revoke(self, words_kept: int, steps_kept: int) -> Revoked:
+        self._steps = steps_kept
+        self._revisions.truncate(steps_kept)
+        self._meaning.truncate(steps_kept)
+        return Revoked(self._clock(), self.number, words_kept)
+
+    def commit(self) -> Committed:
+        charts = self._revisions.against_last(), self._meaning.against_last()
+        return Committed(self._clock(), self.number, *charts)

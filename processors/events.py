@@ -1,0 +1,140 @@
+"""What the engine gives out. One to a line, these are the recording format (docs/recordings.md).
+
+Sentences, words, tokens and steps count from 1, and head 0 is the root. A row has a value for
+each token of its step. Users keep recordings: a new field needs a default, and any other change
+needs a new FORMAT and a migration.
+"""
+
+from typing import Annotated, Literal, TypeAlias
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from processors.arrays import Floats
+
+FORMAT = 1
+
+Row: TypeAlias = list[float]
+Count: TypeAlias = Annotated[int, Meta(ge=0)]
+Index: TypeAlias = Annotated[int, Meta(ge=1)]
+AttentionHead: TypeAlias = tuple[int, int]  # layer and head, from 0
+Distance: TypeAlias = Literal["cosine", "euclidean", "manhattan"]
+
+
+def rounded(values: Floats, decimals: int = 6) -> list:  # type: ignore[type-arg]
+    """Nested lists, as events hold them, with no more digits than fp32 models can vouch for."""
+    if not np.isfinite(values).all():
+        raise ArithmeticError("a model gave a value that is not a finite number")
+    return (values.astype(np.float64).round(decimals) + 0.0).tolist()  # type: ignore[no-any-return]
+
+
+class ModelInfo(Struct, frozen=True):
+    name: str
+    revision: str
+    runtime: str
+
+
+class NamedHeads(Struct, frozen=True):
+    """Attention heads with a known job in one model."""
+
+    subject_verb: AttentionHead
+    syntactic: tuple[AttentionHead, ...]
+
+
+class Setup(Struct, frozen=True):
+    """The models, and every setting that changes a number."""
+
+    parser: ModelInfo | None = None
+    parser_encoder: ModelInfo | None = None
+    encoder: ModelInfo | None = None
+    lm: ModelInfo | None = None
+    distance: Distance = "cosine"
+    leading_space: bool = True
+    bos: bool = True
+    named_heads: NamedHeads | None = None
+    calibration: str | None = None
+
+
+class Header(Struct, frozen=True, tag="header", kw_only=True):
+    product: Literal["rinc-tui"]
+    format: int
+    version: str
+    created: str
+    setup: Setup
+
+
+class Spike(Struct, frozen=True):
+    rule: str
+    z: float
+    fired: bool
+
+
+class WordMeasures(Struct, frozen=True):
+    """The language model's view of a word, in bits. None is missing."""
+
+    pieces: int
+    surprisal: float | None
+    surprisal_corrected: float | None
+    entropy_global: float | None
+    entropy_syntactic: float | None
+    entropy_head: float | None
+    entropy_head_self: float | None
+    entropies: list[Row]  # [layer][head], or empty
+    entropies_self: list[Row]
+    attention: Row  # on the start token, then on each earlier word; empty if there is neither
+    expected: list[tuple[str, float]]  # the likeliest pieces in this word's place
+    spike: Spike | None = None
+
+
+class ParseRow(Struct, frozen=True):
+    """A step's tree, and how far it is from earlier steps, in nats."""
+
+    heads: list[Count]
+    labels: list[str]
+    tags: list[str]
+    arc_entropy: Row
+    jsd_previous: Row
+    jsd_first: Row
+    jsd_heads: Row  # lacks the newest token, which had no heads before
+    likely_heads: list[list[tuple[Count, float]]]
+    likely_labels: list[list[tuple[str, float]]]
+
+
+class MeaningRow(Struct, frozen=True):
+    previous: list[Row]  # [layer][token]
+    first: list[Row]
+
+
+class _Event(Struct, frozen=True):
+    time: float  # seconds since the engine started
+    sentence: Index
+
+
+class Word(_Event, frozen=True, tag="word"):
+    """A word was added. A step for each of its tokens follows."""
+
+    word_index: Index
+    word: str
+    lm: WordMeasures | None
+
+
+class Step(_Event, frozen=True, tag="step"):
+    step: Index
+    token: str
+    word_index: Index
+    parse: ParseRow | None
+    meaning: MeaningRow | None
+
+
+class Revoked(_Event, frozen=True, tag="revoke"):
+    words_kept: Count
+
+
+class Committed(_Event, frozen=True, tag="commit"):
+    """The sentence ended, which gives the charts against its last step."""
+
+    jsd_last: list[Row] | None  # [step][token]
+    meaning_last: list[list[Row]] | None  # [step][layer][token]
+
+
+Event: TypeAlias = Word | Step | Revoked | Committed

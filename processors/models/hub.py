@@ -1,0 +1,109 @@
+"""Finds a pretrained model: in a folder, in the Hugging Face cache, or else on the Hub."""
+
+import hashlib
+import io
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+from huggingface_hub import errors
+from tqdm import tqdm
+
+from processors.errors import RincError, first_line
+from processors.progress import Progress, silent
+
+# One name for each, so that they are downloaded and converted once.
+_REPOSITORIES = {"gpt2": "openai-community/gpt2", "roberta-base": "FacebookAI/roberta-base"}
+_SMALL_FILES = [
+    *("config.json", "tokenizer*", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.*", "merges.txt", "*.model"),
+]
+_WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")  # in order of preference
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    name: str
+    revision: str
+    folder: Path
+
+
+def fetch(name: str, revision: str | None = None, progress: Progress = silent) -> Snapshot:
+    """A cached model is used without asking the network."""
+    if (folder := Path(name).expanduser()).joinpath("config.json").is_file():
+        return _local(folder.resolve())
+    repository = _REPOSITORIES.get(name, name)
+    try:
+        folder = _cached(repository, revision) or _download(repository, revision, progress)
+    except errors.HFValidationError as error:
+        raise RincError(
+            f"{name} is neither a folder with a config.json nor a Hugging Face model's name."
+        ) from error
+    except Exception as error:  # the Hub's HTTP and storage clients each have their own
+        raise RincError(_why_not(name, error)) from error
+    return Snapshot(repository, folder.name, folder)
+
+
+def _local(folder: Path) -> Snapshot:
+    files = [(path.name, path.stat()) for path in sorted(folder.iterdir()) if path.is_file()]
+    listing = repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])
+    digest = hashlib.sha256(listing.encode()).hexdigest()
+    return Snapshot(str(folder), f"local-{digest[:16]}", folder)
+
+
+def _cached(repository: str, revision: str | None) -> Path | None:
+    for weights in _WEIGHTS:
+        try:
+            folder = _snapshot(repository, revision, weights, local_files_only=True)
+        except FileNotFoundError:
+            continue
+        needs = (["config.json"], [weights], ["tokenizer.json", "vocab.*", "*.model"])
+        if all(any(any(folder.glob(pattern)) for pattern in options) for options in needs):
+            return folder
+    return None
+
+
+def _download(repository: str, revision: str | None, progress: Progress) -> Path:
+    task = f"Downloading {repository}"
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self.in_bytes = options.get("unit") == "B"
+            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            if self.in_bytes and self.n:
+                progress(task, self.n, self.total)
+
+    # tqdm's own lock starts a process, which fails while a Textual screen holds standard error.
+    Bar.set_lock(threading.RLock())
+    huggingface_hub.logging.set_verbosity_error()
+    progress(task)
+    for weights in _WEIGHTS:
+        folder = _snapshot(repository, revision, weights, tqdm_class=Bar)
+        if any(folder.glob(weights)):
+            return folder
+    raise FileNotFoundError("its weights did not arrive")
+
+
+def _snapshot(repository: str, revision: str | None, weights: str, **options: Any) -> Path:
+    patterns = [*_SMALL_FILES, weights]
+    download = huggingface_hub.snapshot_download
+    return Path(download(repository, revision=revision, allow_patterns=patterns, **options))
+
+
+def _why_not(name: str, error: Exception) -> str:
+    cause = error.__cause__ or error
+    refusals = [e for e in (error, cause) if isinstance(e, errors.HfHubHTTPError)]
+    if refusals and refusals[0].response.status_code in (401, 403, 404):
+        return (
+            f"Unknown model {name}: it is not a folder with a config.json, and the Hugging Face "
+            "Hub has no such model that you can read. Check the name."
+        )
+    reason = first_line(cause).rstrip(".")
+    return (
+        f"{name} is not on this machine, and downloading it failed ({reason}). "
+        "Connect to the network and run `rinc-tui download` with the same model options."
+    )

@@ -1,0 +1,113 @@
+"""The fast path: runs a network on ONNX Runtime, exporting it on first use."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from tokenizers import Tokenizer
+
+from processors.arrays import Arrays
+from processors.errors import RincError, first_line
+from processors.models import onnx_cache
+from processors.models.network import Blueprint, Facts, Network
+from processors.progress import Progress
+
+
+class _UnusableError(Exception):
+    """An export is missing or damaged, or does not compute what torch does."""
+
+
+def load(blueprint: Blueprint, progress: Progress) -> Network | None:
+    """None if this network does not export faithfully."""
+    folder = onnx_cache.folder(blueprint)
+    try:
+        return _open(folder)
+    except _UnusableError:
+        progress(f"Preparing {Path(blueprint.snapshot.name).name} for first use")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        try:
+            return _open(folder)  # another process may have held the lock, and done the work
+        except _UnusableError:
+            _export(blueprint, folder)
+        try:
+            return _open(folder)
+        except _UnusableError as error:
+            _empty(folder)
+            (folder / onnx_cache.FAILURE).write_text(str(error), "utf-8")
+            return None
+
+
+def _open(folder: Path) -> Network | None:
+    if (folder / onnx_cache.FAILURE).exists():
+        return None
+    try:
+        facts = msgspec.json.decode((folder / onnx_cache.FACTS).read_bytes(), type=Facts)
+        tokenizer = Tokenizer.from_file(str(folder / onnx_cache.TOKENIZER))
+        session = _session(folder / onnx_cache.GRAPH)
+        names = [output.name for output in session.get_outputs()]
+
+        def run(inputs: Arrays) -> Arrays:
+            return dict(zip(names, session.run(names, inputs), strict=True))
+
+        found = run(dict(np.load(folder / onnx_cache.PROBE_INPUTS)))
+        expected = dict(np.load(folder / onnx_cache.PROBE_OUTPUTS))
+    except Exception as error:  # ONNX Runtime's and tokenizers' errors have no base of their own
+        raise _UnusableError(first_line(error)) from error
+    for name, wanted in expected.items():
+        same_shape = found[name].shape == wanted.shape
+        ranking = wanted.dtype.kind == "i"  # rounding may swap two that nearly tie
+        if not same_shape or not (ranking or np.allclose(found[name], wanted, 1e-4, 1e-3)):
+            raise _UnusableError(f"its output '{name}' differs from torch's")
+    return Network(run, tokenizer, facts, "onnxruntime")
+
+
+def _session(graph: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    if hasattr(os, "sched_getaffinity"):  # it would count the machine's cores, not this job's
+        options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), 8)
+    # Threads that spin on after a pass take the cores from the next model's.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _export(blueprint: Blueprint, folder: Path) -> None:
+    draft = Path(f"{folder}.draft")
+    _empty(draft)
+    request = msgspec.json.encode((blueprint, draft), enc_hook=str) + b"\n"
+    # -P keeps the user's working directory off the import path.
+    command = [sys.executable, "-P", "-m", "processors.models.onnx_export"]
+    pipe = subprocess.PIPE
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log) as child,
+    ):
+        assert child.stdin
+        assert child.stdout
+        child.stdin.write(request)
+        child.stdin.flush()
+        message = child.stdout.read().decode(errors="replace")
+        if status := child.wait():
+            shutil.rmtree(draft, ignore_errors=True)
+            log.seek(0)
+            lines = [f"exit status {status}", *log.read().decode(errors="replace").splitlines()]
+            crash = (
+                f"Preparing {blueprint.snapshot.name} failed ({lines[-1]}). Try --runtime torch."
+            )
+            raise RincError(message if status == 2 else crash)
+    shutil.rmtree(folder, ignore_errors=True)
+    draft.rename(folder)
+
+
+def _empty(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()

@@ -1,0 +1,75 @@
+"""A trained parser on disk: parser.json and parser.safetensors."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from processors.errors import RincError
+
+FORMAT = 1
+CONFIG_FILE = "parser.json"
+WEIGHTS_FILE = "parser.safetensors"
+_SHIPPED = Path(__file__).parents[1] / "data"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The parser's sizes, and the encoder layers that it reads (0 is the embeddings)."""
+
+    layers: tuple[int, ...]
+    encoder_width: int
+    projection: int = 512
+    lstm: int = 320
+    lstm_layers: int = 2
+    arc: int = 384
+    label: int = 96
+
+
+@dataclass(frozen=True)
+class ParserConfig:
+    format: int
+    encoder: str
+    encoder_revision: str
+    encoder_fingerprint: tuple[float, ...]
+    shape: Shape
+    labels: tuple[str, ...]
+    tags: tuple[str, ...]
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+@dataclass(frozen=True)
+class ParserFolder:
+    name: str
+    path: Path
+    config: ParserConfig
+    digest: str  # of both files
+
+    @classmethod
+    def open(cls, name: str) -> "ParserFolder":
+        """`name` is a parser that comes with the package, or a folder."""
+        shipped = {path.parent.name: path.parent for path in _SHIPPED.glob(f"*/{CONFIG_FILE}")}
+        path = shipped.get(name) or Path(name).expanduser().resolve()
+        if not (path / CONFIG_FILE).is_file():
+            raise RincError(
+                f"Unknown parser {name}. Use {', '.join(shipped)}, none, "
+                "or a folder that `rinc-tui train` wrote."
+            )
+        text = (path / CONFIG_FILE).read_bytes()
+        try:
+            if msgspec.json.decode(text, type=_Version).format > FORMAT:
+                raise RincError(f"The parser in {path} has a newer format. Upgrade rinc-tui.")
+            config = msgspec.json.decode(text, type=ParserConfig)
+        except msgspec.DecodeError as error:
+            raise RincError(f"{path / CONFIG_FILE} is damaged: {error}") from error
+        digest = hashlib.sha256(text + (path / WEIGHTS_FILE).read_bytes()).hexdigest()
+        return cls(name if name in shipped else str(path), path, config, digest[:16])

@@ -1,0 +1,74 @@
+"""Loads Hugging Face models into torch. Code in a model's folder is never run."""
+
+from typing import Any
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+from transformers.models.auto import modeling_auto
+
+from processors.errors import RincError, first_line
+from processors.models.hub import Snapshot
+
+
+def load_encoder(snapshot: Snapshot) -> transformers.PreTrainedModel:
+    if _reads_ahead(snapshot) is not True:
+        raise RincError(
+            f"{snapshot.name} is not a bidirectional encoder, so it never revises a state. "
+            "Name an encoder such as roberta-base; a causal model goes with --lm."
+        )
+    return _load_weights(transformers.AutoModel, snapshot)
+
+
+def load_causal(snapshot: Snapshot) -> transformers.PreTrainedModel:
+    if _reads_ahead(snapshot) is not False:
+        raise RincError(
+            f"{snapshot.name} is not a causal language model, so it gives no surprisal. "
+            "Name one such as gpt2; an encoder goes with --encoder."
+        )
+    return _load_weights(transformers.AutoModelForCausalLM, snapshot)
+
+
+def load_tokenizer(snapshot: Snapshot) -> tuple[Tokenizer, int]:
+    """The tokenizer, and how many pieces the model's window holds."""
+    wrapper = _load(transformers.AutoTokenizer, snapshot)
+    config = _load(transformers.AutoConfig, snapshot)
+    if not hasattr(wrapper, "backend_tokenizer") or len(wrapper) <= len(wrapper.all_special_ids):
+        raise RincError(f"{snapshot.name} has no usable tokenizer. It needs a tokenizer.json.")
+    positions = getattr(config, "max_position_embeddings", None) or 2048
+    # RoBERTa's family starts counting after the padding id, and so loses two positions.
+    lost = 2 if positions % 8 == 2 else 0
+    return wrapper.backend_tokenizer, min(positions - lost, wrapper.model_max_length)
+
+
+def _reads_ahead(snapshot: Snapshot) -> bool | None:
+    """True for an encoder, False for a causal model, and None for anything else."""
+    config = _load(transformers.AutoConfig, snapshot)
+    if config.is_encoder_decoder:
+        return None
+    if config.model_type in modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        return not getattr(config, "is_decoder", False)
+    return False if config.model_type in modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES else None
+
+
+def _load_weights(kind: Any, snapshot: Snapshot) -> transformers.PreTrainedModel:
+    model: transformers.PreTrainedModel
+    model, report = _load(
+        kind, snapshot, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
+    )
+    # transformers fills gaps with random numbers. Only the pooler goes unused.
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise RincError(f"{snapshot.name} lacks weights that it needs, such as {missing[0]}.")
+    model.requires_grad_(False)
+    return model
+
+
+def _load(kind: Any, snapshot: Snapshot, **options: Any) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return kind.from_pretrained(snapshot.folder, trust_remote_code=False, **options)
+    except Exception as error:  # each file format has error classes of its own
+        raise RincError(
+            f"Cannot load {snapshot.name} from {snapshot.folder}: {first_line(error)}"
+        ) from error

@@ -1,0 +1,1 @@
+"""Training a parser on a frozen encoder."""

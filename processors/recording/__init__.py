@@ -1,0 +1,1 @@
+"""Recordings: a header, then the engine's events, as JSON Lines."""

@@ -1,0 +1,131 @@
+"""The fold over events. Live use, replay and export all read this, so they cannot disagree."""
+
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass, field
+
+from processors.divergence import MAX_JSD
+from processors.events import Committed, Event, ParseRow, Revoked, Step, Word
+
+THRESHOLD = 0.45 * MAX_JSD
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a step did to an earlier token. A flag predicts an edit; they do not always agree."""
+
+    token_index: int
+    arc_edit: bool
+    label_edit: bool
+    flagged: bool
+
+    @property
+    def edit(self) -> bool:
+        return self.arc_edit or self.label_edit
+
+
+@dataclass
+class Sentence:
+    number: int
+    words: list[Word] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    end: Committed | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.word for word in self.words)
+
+    def changes(self, step: int, threshold: float = THRESHOLD) -> list[Change]:
+        """The earlier tokens that `step` edited or flagged."""
+        now, before = self.steps[step - 1].parse, self.steps[step - 2].parse
+        if step == 1 or not now or not before:
+            return []
+        return [
+            Change(i + 1, arc_edit, label_edit, flagged)
+            for i in range(step - 1)
+            if (arc_edit := now.heads[i] != before.heads[i])
+            | (label_edit := now.labels[i] != before.labels[i])
+            | (flagged := now.jsd_previous[i] > threshold)
+        ]
+
+    def apply(self, event: Event) -> None:
+        """Raises ValueError if the event cannot follow those so far."""
+        _require(self.end is None, "the sentence has ended")
+        match event:
+            case Word():
+                _require(event.word_index == len(self.words) + 1, "a word is out of order")
+                self.words.append(event)
+            case Step():
+                place = len(self.steps) + 1, len(self.words)
+                _require((event.step, event.word_index) == place, "a step is out of order")
+                _check_step(event, self.steps[0] if self.steps else event)
+                self.steps.append(event)
+            case Revoked():
+                del self.words[event.words_kept :]
+                self.steps = [step for step in self.steps if step.word_index <= event.words_kept]
+            case Committed():
+                _check_end(event, self.steps)
+                self.end = event
+
+
+@dataclass
+class Session:
+    sentences: list[Sentence] = field(default_factory=list)
+
+    @property
+    def latest(self) -> Sentence | None:
+        return self.sentences[-1] if self.sentences else None
+
+    def apply(self, event: Event) -> None:
+        if not self.latest or self.latest.number != event.sentence:
+            self.sentences.append(Sentence(event.sentence))
+        self.sentences[-1].apply(event)
+        if not self.sentences[-1].words:
+            self.sentences.pop()
+
+
+def fold(events: Iterable[Event]) -> Iterator[Sentence]:
+    """Each sentence as it finally stood, holding one at a time in memory."""
+    session = Session()
+    for event in events:
+        session.apply(event)
+        if len(session.sentences) > 1:
+            yield session.sentences.pop(0)
+    yield from session.sentences
+
+
+def _check_step(step: Step, first: Step) -> None:
+    _require(_form(step) == _form(first), "the models change within a sentence")
+    if step.parse:
+        _check_parse(step.parse, step.step)
+    if step.meaning:
+        _require(0 < len(step.meaning.previous) == len(step.meaning.first), "a layer is missing")
+        _check_rows([*step.meaning.previous, *step.meaning.first], step.step)
+
+
+def _check_parse(row: ParseRow, tokens: int) -> None:
+    _check_rows([row.heads, row.labels, row.tags, row.likely_heads, row.likely_labels], tokens)
+    _check_rows([row.arc_entropy, row.jsd_previous, row.jsd_first, [*row.jsd_heads, 0]], tokens)
+    _require(max(row.heads) <= tokens, "a head is not in the prefix")
+
+
+def _check_end(end: Committed, steps: list[Step]) -> None:
+    for chart in (end.jsd_last, end.meaning_last):
+        _require(chart is None or len(chart) == len(steps), "a chart has the wrong size")
+    for step, row in zip(steps, end.jsd_last or [], strict=False):
+        _check_rows([row], step.step)
+    for step, layers in zip(steps, end.meaning_last or [], strict=False):
+        _require(len(layers) == _form(step)[1], "a layer is missing")
+        _check_rows(layers, step.step)
+
+
+def _form(step: Step) -> tuple[bool, int]:
+    return step.parse is None, len(step.meaning.previous) if step.meaning else 0
+
+
+def _check_rows(rows: Iterable[Sized], tokens: int) -> None:
+    _require(all(len(row) == tokens for row in rows), "a row has the wrong length")
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise ValueError(otherwise)

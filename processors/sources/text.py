@@ -1,0 +1,29 @@
+"""Plain text files."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from processors.errors import RincError
+from processors.spelling import canonical
+
+STANDARD_INPUT = Path("-")
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with every line break as \\n."""
+    data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
+        raise RincError(f"{path} is not plain text in a known encoding. Save it as UTF-8 text.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that have words, each with its number in the file."""
+    numbered = enumerate(text.split("\n"), 1)
+    return ((number, line) for number, line in numbered if canonical(line).strip())

@@ -1,0 +1,1 @@
+"""Treebanks: reading them, varying their trees for training, and scoring a parser."""

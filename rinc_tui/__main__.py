@@ -1,0 +1,3 @@
+from rinc_tui.cli import main
+
+raise SystemExit(main())

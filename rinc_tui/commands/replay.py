@@ -1,0 +1,16 @@
+"""rinc-tui replay"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from processors.recording.reader import Recording, newest_recording
+from rinc_tui.arguments import RECORDINGS
+from rinc_tui.commands.screen import require_terminal, show
+from rinc_tui.replay_app import ReplayApp
+
+
+def run(arguments: Namespace) -> int:
+    path: Path = arguments.recording
+    recording = Recording(newest_recording(path) if path.is_dir() or path == RECORDINGS else path)
+    require_terminal("Replay", "For a recording's numbers, use `rinc-tui export`.")
+    return show(ReplayApp(recording, arguments.speed))

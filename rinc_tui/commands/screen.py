@@ -1,0 +1,19 @@
+"""What the commands with a screen share."""
+
+import sys
+
+from processors.errors import RincError
+from rinc_tui.chart_app import ChartApp
+
+
+def require_terminal(what: str, instead: str) -> None:
+    # Textual draws on standard error.
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise RincError(f"{what} needs a terminal. {instead}")
+
+
+def show(app: ChartApp) -> int:
+    """Runs the app. What made it give up is raised once the terminal is restored."""
+    if failure := app.run():
+        raise failure
+    return app.return_code or 0

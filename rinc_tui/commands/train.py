@@ -1,0 +1,32 @@
+"""rinc-tui train"""
+
+import shutil
+from argparse import Namespace
+
+from processors.errors import RincError
+from processors.models.parser_folder import CONFIG_FILE
+from processors.models.torch_runtime import choose_device
+from processors.models.training.job import train
+from processors.models.training.recipe import Recipe
+from rinc_tui.arguments import settings
+from rinc_tui.terminal import say, showing_progress
+
+
+def run(arguments: Namespace) -> int:
+    output = arguments.output
+    if (output / CONFIG_FILE).exists() and not arguments.force:
+        raise RincError(
+            f"{output} holds a parser. Name another folder, or add --force to replace it."
+        )
+    work = arguments.work or output / ".rinc-training"
+    recipe, device = settings(Recipe, arguments), choose_device(getattr(arguments, "device", "cpu"))
+    try:
+        with showing_progress() as progress:
+            train(arguments.treebank, arguments.dev, output, work, recipe, device, progress, say)
+    except KeyboardInterrupt:
+        say("Stopped. The same command continues from the last finished epoch.")
+        raise
+    if not arguments.work:
+        shutil.rmtree(work)
+    say(f"Trained. Try it with: rinc-tui --model {output}")
+    return 0

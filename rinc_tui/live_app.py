@@ -1,0 +1,71 @@
+"""The live screen. It is painted before the models load, and never waits for them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.text import Text
+from textual.widget import Widget
+
+from processors.choices import Choices
+from processors.spelling import printable
+from rinc_tui import theme
+from rinc_tui.chart_app import ChartApp
+from rinc_tui.widgets.word_line import WordLine
+from rinc_tui.worker import Computed, Failed, Loaded, Loading, Notice, Worker
+
+_BAR = 30
+_INVITATION = Text.assemble(
+    ("Type a sentence, and watch the models change their mind.\n\n", theme.STRONG),
+    (
+        "A space ends a word, Backspace takes one back, Enter ends the sentence.\n\nTry: ",
+        theme.MUTED,
+    ),
+    "The professor noticed the grant gained more attention.\n\n",
+)
+
+
+class LiveApp(ChartApp):
+    def __init__(self, choices: Choices, folder: Path | None) -> None:
+        super().__init__()
+        self.worker = Worker(choices, folder, self.post_message)
+        self._recording = folder is not None
+
+    def controls(self) -> Iterable[Widget]:
+        return [WordLine(self.worker.submit)]
+
+    def on_mount(self) -> None:
+        self.on_loading(Loading("Starting", 0, None))
+        self.call_after_refresh(self.worker.start)
+
+    def on_loading(self, message: Loading) -> None:
+        line = Text(printable(message.task), theme.FLAG)
+        if message.total:
+            filled = round(_BAR * min(message.done / message.total, 1))
+            line.append(f"\n{'━' * filled}{'─' * (_BAR - filled)}")
+            line.append(f" {message.done / 1e6:.0f} of {message.total / 1e6:.0f} MB")
+        else:
+            line.append("…\n").append("You can type already.", theme.MUTED + theme.REGULAR)
+        self.welcome.update(_INVITATION + line)
+        self.status.state = Text("loading", theme.MUTED)
+
+    def on_loaded(self, message: Loaded) -> None:
+        self.use(message.setup)
+        self.welcome.update(_INVITATION + "\n")
+        self._show_recording()
+
+    def on_computed(self, message: Computed) -> None:
+        self.take(message.events)
+        if self._recording and (failure := self.worker.recorder.failure):
+            self._recording = False
+            self.warn(f"This session is not being recorded. {failure}.")
+            self._show_recording()
+
+    def on_notice(self, message: Notice) -> None:
+        self.warn(message.text)
+
+    def on_failed(self, message: Failed) -> None:
+        self.exit(message.error)
+
+    def _show_recording(self) -> None:
+        on, off = Text("● recording", theme.RECORDING), Text("○ not recording", theme.FLAG)
+        self.status.state = on if self._recording else off

@@ -1,0 +1,59 @@
+"""Messages and progress, on standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from processors.progress import Progress
+from processors.spelling import printable
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+_SECONDS_WORTH_A_LINE = 3
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar with the time left in a terminal, and a line now and then in a log."""
+    if not sys.stderr.isatty():
+        yield _Log()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True, highlight=False)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+
+        def report(task: str, done: float = 0, total: float | None = None) -> None:
+            if [shown.description for shown in bar.tasks] != [printable(task)]:
+                for old in bar.task_ids:
+                    bar.remove_task(old)
+                bar.add_task(printable(task), total=total)
+            bar.update(bar.task_ids[0], completed=done, total=total)
+
+        yield report
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._task, self._next_line = "", 0.0
+
+    def __call__(self, task: str, done: float = 0, total: float | None = None) -> None:
+        now = time.monotonic()
+        if task != self._task:
+            self._task, self._next_line = task, now + _SECONDS_WORTH_A_LINE
+            if total is None:
+                say(task)
+        elif total and now >= self._next_line:
+            self._next_line = now + _SECONDS_BETWEEN_LOG_LINES
+            say(f"{task}: {done / total:.0%}")

@@ -1,0 +1,1 @@
+"""Widgets draw a session, and compute no measure."""

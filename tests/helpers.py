@@ -1,0 +1,60 @@
+import csv
+import io
+import string
+from pathlib import Path
+
+import pytest
+
+from processors.analysis.tables import TABLES, View
+from processors.edits import Add, Commit
+from processors.engine import Engine
+from processors.session import fold
+
+DATA = Path(__file__).parent / "data"
+GARDEN_PATH = "The professor noticed the grant gained more attention."
+
+
+def typed(models, text, end=True):
+    engine = Engine(models)
+    edits = [*map(Add, text.split()), *[Commit()] * end]
+    return [event for edit in edits for event in engine.apply(edit)]
+
+
+def table(name, events, **view):
+    return [row for s in fold(events) for row in TABLES[name].records(s, View(**view))]
+
+
+def assert_same_numbers(found, expected, layers=(None,)):
+    """Within the promised 1e-4 for charts and 1e-3 bits, and equal in all else."""
+    for layer in layers:
+        cells = zip(*(table("cells", e, layer=layer) for e in (found, expected)), strict=True)
+        for one, other in cells:
+            assert one == pytest.approx(other, abs=1e-4)
+    for one, other in zip(table("words", found), table("words", expected), strict=True):
+        assert one == pytest.approx(other, abs=1e-3)
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def save_tiny_bert(folder, seed=0):
+    """A real BERT with random weights, that spells words out letter by letter."""
+    import torch
+    import transformers
+
+    letters = [*string.ascii_lowercase, *string.punctuation]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
+    vocabulary = {piece: index for index, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(seed)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=64,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder

@@ -1,0 +1,171 @@
+"""The screens, through Textual's pilot, with the real models."""
+
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from processors.choices import Choices
+from processors.recording.reader import Recording
+from processors.session import fold
+from rinc_tui import worker
+from rinc_tui.live_app import LiveApp
+from rinc_tui.replay_app import ReplayApp
+from rinc_tui.widgets.word_line import WordLine
+from tests.helpers import GARDEN_PATH, table
+
+
+def screen(app):
+    return [strip.text for strip in app.screen._compositor.render_strips()]
+
+
+def texts(app):
+    return [sentence.text for sentence in app.session.sentences]
+
+
+def burst(app, *keys):
+    """Keys that arrive together, as from a fast typist or a terminal without bracketed paste."""
+    for key in keys:
+        app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+async def until(pilot, condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.02)
+    await pilot.pause()
+    await pilot.pause()
+
+
+@pytest.fixture
+def live(models, tmp_path, monkeypatch):
+    @asynccontextmanager
+    async def start(folder=tmp_path, load=lambda *_: models):
+        monkeypatch.setattr(worker, "load", load)
+        app = LiveApp(Choices(), folder)
+        try:
+            async with app.run_test(size=(80, 24), notifications=True) as pilot:
+                yield app, pilot
+        finally:
+            assert app.worker.stop(patience=30)
+
+    return start
+
+
+async def test_typing_draws_the_chart_and_replay_draws_the_same(live):
+    async with live() as (app, pilot):
+        await pilot.press(*"The professor noticed the grant gained more attention.", "enter")
+        await until(pilot, lambda: app.session.latest and app.session.latest.end)
+        shown = screen(app)
+    recording = Recording(app.worker.recorder.path)
+    recorded = list(recording.events())
+    assert "● recording" in shown[0]
+    assert set(GARDEN_PATH[:-1].split()) <= set(f"{shown[1]} {shown[2]}".split())
+    for cell in table("cells", recorded):
+        if cell["flagged"]:
+            assert f"!{cell['jsd_previous']:.2f}".replace("0.", ".") in shown[2 + cell["step"]]
+    assert "".join(shown[3:12]).count("!") == table("sentences", recorded)[0]["flags"] > 0
+    for word, line in zip(table("words", recorded), shown[3:], strict=False):
+        assert f"{word['surprisal']:.1f}" in line
+        assert f"{word['entropy_global']:.2f}" in line
+        assert ("▲" in line) == word["spike"]
+
+    replay = ReplayApp(recording, speed=100)
+    async with replay.run_test(size=(80, 24)) as pilot:
+        await until(pilot, lambda: "end of replay" in screen(replay)[0])
+        assert screen(replay)[1:12] == shown[1:12]
+    assert replay.session == app.session
+
+
+async def test_the_last_word_is_explained_and_earlier_ones_on_request(live):
+    async with live() as (app, pilot):
+        burst(app, *"Dogs bark loudly ")
+        await until(pilot, lambda: texts(app) == ["Dogs bark loudly"])
+        assert "“loudly” revised" in "".join(screen(app))
+        await pilot.press("up")
+        shown = "".join(screen(app)).replace("\xa0", " ")
+        assert "“bark” revised 1 token" in shown
+        assert "Dogs: root → " in shown
+
+
+async def test_backspace_revokes_and_an_earlier_word_can_be_edited(live):
+    async with live() as (app, pilot):
+        burst(app, *"The old man ", "backspace")
+        await until(
+            pilot,
+            lambda: app.worker.recorder.path and b"revoke" in app.worker.recorder.path.read_bytes(),
+        )
+        assert texts(app) == ["The old"]
+        burst(app, *"e ", "home", "delete", "delete", "delete", *"An")
+        await until(pilot, lambda: texts(app) == ["An old mane"])
+        burst(app, "enter", *"Hi", "enter", "enter", *"Go ")
+        await until(pilot, lambda: texts(app) == ["An old mane", "Hi", "Go"])
+    assert list(fold(Recording(app.worker.recorder.path).events())) == app.session.sentences
+
+
+async def test_a_paste_is_taken_word_by_word_and_sentence_by_sentence(live):
+    async with live() as (app, pilot):
+        burst(app, *"Old ")
+        app.post_message(events.Paste("dogs bark\r\n\r\nMr. Lee left. She\u00a0stayed."))
+        await until(pilot, lambda: texts(app) == ["Old dogs bark", "Mr. Lee left.", "She stayed."])
+        assert app.query_one(WordLine).value == "She stayed. "
+
+
+async def test_typing_does_not_wait_for_the_models(live, models):
+    ready = threading.Event()
+
+    def slowly(_, progress):
+        progress("Downloading gpt2", 100e6, 400e6)
+        ready.wait(60)
+        return models
+
+    async with live(load=slowly) as (app, pilot):
+        await pilot.press(*"Dogs bark ")
+        await until(pilot, lambda: "100 of 400 MB" in "".join(screen(app)))
+        assert "│ Dogs bark " in "".join(screen(app))
+        ready.set()
+        await until(pilot, lambda: texts(app) == ["Dogs bark"])
+
+
+async def test_odd_text_is_plain_and_aligned(live):
+    async with live() as (app, pilot):
+        app.post_message(events.Paste("東京 🙂 cafe\u0301 \x1b[2J [/ [bold] "))
+        await until(pilot, lambda: "[bold]" in "".join(texts(app)))
+        shown = screen(app)
+    assert len({cell_len(line.partition("│")[0]) for line in shown[1:12]}) == 1
+    assert "“[bold]”" in "".join(shown)
+    assert "\x1b" not in "".join(shown)
+
+
+async def test_a_long_sentence_scrolls_under_its_headers(live):
+    words = [f"w{number}" for number in range(1, 81)]
+    async with live() as (app, pilot):
+        app.post_message(events.Paste(" ".join(words) + " "))
+        await until(pilot, lambda: texts(app) == [" ".join(words)])
+        shown = screen(app)
+        assert "w80" in shown[1] + shown[2]
+        assert "surprisal" in shown[2]
+        assert any("›80 w80" in line and "·" in line for line in shown)
+        await pilot.resize_terminal(20, 8)
+        await pilot.resize_terminal(80, 24)
+        await pilot.press(*["pageup"] * 20)
+        await until(pilot, lambda: " w1 " in screen(app)[1])
+
+
+async def test_the_screen_goes_on_when_it_cannot_record(live, tmp_path):
+    (tmp_path / "file").touch()
+    async with live(folder=tmp_path / "file" / "recordings") as (app, pilot):
+        burst(app, *"Dogs bark ")
+        await until(pilot, lambda: texts(app) == ["Dogs bark"])
+        assert "not recording" in screen(app)[0]
+
+
+async def test_replay_pauses_and_steps_both_ways(recording):
+    app = ReplayApp(Recording(recording), speed=0.001)
+    async with app.run_test() as pilot:
+        await pilot.press("space", "right", "right", "right", "left")
+        assert texts(app) == ["The professor noticed"]
+        assert "paused" in screen(app)[0]
