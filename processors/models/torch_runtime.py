@@ -79,12 +79,11 @@ def _build_encoder(blueprint: Blueprint) -> Built:
 def _biaffine(parser: ParserFolder) -> Biaffine:
     config = parser.config
     try:
-        with torch.device("meta"):  # so that the sizes are checked before memory is spent on them
-            model = Biaffine(config.shape, len(config.labels), len(config.tags))
-        model.load_state_dict(load_file(parser.path / WEIGHTS_FILE), assign=True)
+        model = Biaffine(config.shape, len(config.labels), len(config.tags))
+        model.load_state_dict(load_file(parser.path / WEIGHTS_FILE))
     except (RuntimeError, ValueError, SafetensorError) as error:
         raise RincError(f"{parser.path / WEIGHTS_FILE} is damaged: {first_line(error)}") from error
-    return model.float().requires_grad_(False)
+    return model.requires_grad_(False)
 
 
 def _build_causal(blueprint: Blueprint) -> Built:

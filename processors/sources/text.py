@@ -1,5 +1,6 @@
 """Plain text files."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterator
@@ -12,13 +13,15 @@ from processors.spelling import canonical
 
 STANDARD_INPUT = Path("-")
 
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # we report what it would warn of
+
 
 def read_text(path: Path) -> str:
     """UTF-8, UTF-16 or Windows-1252, with every line break as \\n."""
     data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
-    if text is None or "\0" in text or decoded.contains_replacement_characters:
+    if text is None or "\0" in text or (text and decoded.contains_replacement_characters):
         raise RincError(f"{path} is not plain text in a known encoding. Save it as UTF-8 text.")
     return re.sub(r"\r\n?", "\n", text)
 
