@@ -75,15 +75,13 @@ class TransformersLM:
         starts = list(accumulate(map(len, split[:-1]), initial=1))
         new = split[-1]
         if self.cached and len(words) > 1:
-            output = self.model(
-                torch.tensor([new]), past_key_values=self.past, output_attentions=True
-            )
+            output = self.model(torch.tensor([new]), cache=self.past, output_attentions=True)
             logits = torch.cat([self.last, output.logits[0]])
         else:
             ids = [self.tokenizer.bos_token_id, *(piece for word in split for piece in word)]
             output = self.model(torch.tensor([ids]), output_attentions=True, use_cache=self.cached)
             logits = output.logits[0, -len(new) - 1 :]
-        self.past, self.last = output.past_key_values, logits[-1:]
+        self.past, self.last = output.cache, logits[-1:]
         p = logits.softmax(-1)
         surprisal = -sum(math.log2(p[index, piece]) for index, piece in enumerate(new))
         before = p[0][self.ends_word if len(words) > 1 else ~self.ends_word].sum()

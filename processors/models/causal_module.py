@@ -34,13 +34,13 @@ class CausalModule(nn.Module):
             input_ids=ids,
             position_ids=queries[None],
             attention_mask=mask[None, None],
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
             output_attentions=True,
         )
         present = [
             torch.stack([x.keys[:, :, earlier:], x.values[:, :, earlier:]])
-            for x in output.past_key_values.layers
+            for x in output.cache.layers
         ]
         probabilities = output.logits.softmax(-1)
         return {

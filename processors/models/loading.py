@@ -1,6 +1,7 @@
 """From the user's choices to loaded models."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from processors.attention import GPT2_HEADS
 from processors.choices import Choices
@@ -31,32 +32,36 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
     if not (parser or meaning or causal):
         raise RincError("Every model is turned off. Keep one of --model, --encoder and --lm.")
 
-    encoders, parser_info, under_info, meaning_info = [], None, None, None
-    network = None
-    if parser and under:
-        network = load_network(Blueprint(under, parser=parser), choices, progress)
-        one_pass = meaning == under and choices.leading_space
-        encoders.append(Encoder(network, parser.config, gives_states=one_pass))
-        parser_info = ModelInfo(parser.name, parser.digest, network.runtime)
-        under_info = _info(under, network)
-        meaning_info = under_info if one_pass else None
-    if meaning and not meaning_info:
-        if not network or meaning != under:
-            network = load_network(Blueprint(meaning), choices, progress)
-        encoders.append(Encoder(network, leading_space=choices.leading_space))
-        meaning_info = _info(meaning, network)
-
-    lm = lm_info = calibration = named_heads = None
-    if causal:
-        network = load_network(Blueprint(causal, causal=True), choices, progress)
-        lm, lm_info = LanguageModel(network, choices.bos), _info(causal, network)
-        calibration = calibrations.find(network.facts.fingerprint, choices.bos, choices.calibration)
-        named_heads = GPT2_HEADS if calibrations.is_gpt2(network.facts.fingerprint) else None
+    # The parser's network gives its encoder's states too.
+    shared = meaning == under
+    one_pass = shared and choices.leading_space
+    parsing, encoding, predicting = _load_networks(
+        [
+            Blueprint(under, parser=parser) if under else None,
+            Blueprint(meaning) if meaning and not shared else None,
+            Blueprint(causal, causal=True) if causal else None,
+        ],
+        choices,
+        progress,
+    )
+    encoding = parsing if shared else encoding
+    encoders = []
+    if parser and parsing:
+        encoders.append(Encoder(parsing, parser.config, gives_states=one_pass))
+    if encoding and not one_pass:
+        encoders.append(Encoder(encoding, leading_space=choices.leading_space))
+    lm = calibration = named_heads = None
+    if predicting:
+        lm = LanguageModel(predicting, choices.bos)
+        calibration = calibrations.find(lm.fingerprint, choices.bos, choices.calibration)
+        named_heads = GPT2_HEADS if calibrations.is_gpt2(lm.fingerprint) else None
     setup = Setup(
-        parser=parser_info,
-        parser_encoder=under_info,
-        encoder=meaning_info,
-        lm=lm_info,
+        parser=ModelInfo(parser.name, parser.digest, parsing.runtime)
+        if parser and parsing
+        else None,
+        parser_encoder=_info(under, parsing),
+        encoder=_info(meaning, encoding),
+        lm=_info(causal, predicting),
         distance=choices.distance,
         leading_space=choices.leading_space,
         bos=choices.bos,
@@ -66,15 +71,26 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
     return Models(setup, encoders, lm, calibration)
 
 
-def load_network(blueprint: Blueprint, choices: Choices, progress: Progress) -> Network:
-    """ONNX Runtime on a CPU if the model exports, and torch otherwise."""
-    progress(f"Loading {Path(blueprint.snapshot.name).name}")
+def _load_networks(
+    blueprints: Sequence[Blueprint | None], choices: Choices, progress: Progress
+) -> list[Network | None]:
+    """On ONNX Runtime on a CPU if a model exports, and on torch otherwise."""
+    progress("Loading the models")
     fast = choices.runtime == "auto" and _on_cpu(choices.device)
-    if fast and (network := onnx_runtime.load(blueprint, progress)):
-        return network
+    with ThreadPoolExecutor() as pool:
+        exported = list(
+            pool.map(lambda b: onnx_runtime.load(b, progress) if b and fast else None, blueprints)
+        )
+    return [
+        network or (_on_torch(blueprint, choices.device) if blueprint else None)
+        for network, blueprint in zip(exported, blueprints, strict=True)
+    ]
+
+
+def _on_torch(blueprint: Blueprint, device: str) -> Network:
     from processors.models import torch_runtime
 
-    return torch_runtime.load(blueprint, torch_runtime.choose_device(choices.device))
+    return torch_runtime.load(blueprint, torch_runtime.choose_device(device))
 
 
 def _on_cpu(device: str) -> bool:
@@ -85,5 +101,9 @@ def _on_cpu(device: str) -> bool:
     return torch_runtime.choose_device(device).type == "cpu"
 
 
-def _info(snapshot: hub.Snapshot, network: Network) -> ModelInfo:
-    return ModelInfo(snapshot.name, snapshot.revision, network.runtime)
+def _info(snapshot: hub.Snapshot | None, network: Network | None) -> ModelInfo | None:
+    return (
+        ModelInfo(snapshot.name, snapshot.revision, network.runtime)
+        if snapshot and network
+        else None
+    )

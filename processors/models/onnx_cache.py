@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import platform
 from importlib.metadata import version
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def root() -> Path:
 def folder(blueprint: Blueprint) -> Path:
     """Keyed on the weights, the libraries and our own definition, so it is never stale."""
     snapshot, parser = blueprint.snapshot, blueprint.parser
-    versions = [version(name) for name in ("torch", "transformers", "onnxruntime")]
+    versions = [platform.machine(), *map(version, ("torch", "transformers", "onnxruntime"))]
     parts = snapshot.name, snapshot.revision, blueprint.causal, parser and parser.digest, versions
     key = hashlib.sha256(repr(parts).encode())
     for name in _DEFINITION:

@@ -30,12 +30,12 @@ def load(blueprint: Blueprint, progress: Progress) -> Network | None:
     try:
         return _open(folder)
     except _UnusableError:
-        progress(f"Preparing {Path(blueprint.snapshot.name).name} for first use")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name("lock")):  # one for all, as an export takes gigabytes of memory
         try:
             return _open(folder)  # another process may have held the lock, and done the work
         except _UnusableError:
+            progress(f"Preparing {Path(blueprint.snapshot.name).name} for first use")
             _export(blueprint, folder)
         try:
             return _open(folder)
@@ -73,6 +73,7 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # done
     if hasattr(os, "sched_getaffinity"):  # it would count the machine's cores, not this job's
         options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), 8)
     # Threads that spin on after a pass take the cores from the next model's.
@@ -81,7 +82,7 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
 
 
 def _export(blueprint: Blueprint, folder: Path) -> None:
-    draft = Path(f"{folder}.draft")
+    draft = folder.with_name("draft")
     _empty(draft)
     request = msgspec.json.encode((blueprint, draft), enc_hook=str) + b"\n"
     # -P keeps the user's working directory off the import path.

@@ -92,7 +92,7 @@ def _build_causal(blueprint: Blueprint) -> Built:
     ids = np.array([tokenizer.encode(" ".join(identity.PROBE), add_special_tokens=False).ids])
     with torch.no_grad():
         plain = model(torch.from_numpy(ids), use_cache=True)
-    cached = plain.past_key_values.layers
+    cached = plain.cache.layers
     layers, (_, heads, _, width) = len(cached), cached[0].keys.shape
     end_ids = [int(i) for i in np.ravel(model.config.eos_token_id) if i is not None]
     start_id = model.config.bos_token_id
