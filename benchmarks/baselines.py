@@ -46,7 +46,8 @@ class TransformersEncoder:
         passes = [self._states(tokens) for _ in range(self.passes)]
         scores = self.parser(passes[0][list(self.config.shape.layers)].transpose(0, 1)[None])
         labels = self.parser.label_logits(scores.dependents, scores.heads[:, None]).softmax(-1)
-        arrays = (x[0].numpy() for x in (scores.arcs.log_softmax(-1), labels, scores.tags))
+        arcs = (scores.arcs / self.config.arc_temperature).log_softmax(-1)
+        arrays = (x[0].numpy() for x in (arcs, labels, scores.tags))
         return [PrefixReading(decode(self.config, *arrays), passes[-1][:, 1:].numpy())]
 
     def _states(self, tokens: Sequence[str]) -> torch.Tensor:

@@ -100,7 +100,12 @@ def _export(parser: argparse.ArgumentParser) -> None:
 def _train(parser: argparse.ArgumentParser) -> None:
     """train a parser on a frozen encoder; the same command continues an interrupted run"""
     parser.add_argument("treebank", type=Path, help="training trees, in CoNLL-U")
-    parser.add_argument("--dev", type=Path, metavar="FILE", help="trees to score after each epoch")
+    parser.add_argument(
+        "--dev",
+        type=Path,
+        metavar="FILE",
+        help="held-out trees, to score each epoch and to calibrate head probabilities",
+    )
     _output(parser, "DIR", required=True)
     parser.add_argument("--encoder", default=Recipe.encoder, metavar="NAME|DIR", help=_DEFAULT)
     parser.add_argument(

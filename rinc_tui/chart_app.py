@@ -31,7 +31,7 @@ class ChartApp(App[Exception]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "select(-1)", "Explain a word", key_display="↑↓", priority=True),
         Binding("down", "select(1)", show=False, priority=True),
-        Binding("pageup", "page(-1)", "Scroll sideways", key_display="PgUp PgDn", priority=True),
+        Binding("pageup", "page(-1)", "Scroll", key_display="pgup pgdn", priority=True),
         Binding("pagedown", "page(1)", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", priority=True),
         Binding("ctrl+c", "quit", show=False, priority=True),
@@ -53,7 +53,7 @@ class ChartApp(App[Exception]):
     def compose(self) -> ComposeResult:
         yield from (self.status, self.welcome, self.chart, self.legend, self.explanation)
         yield from self.controls()
-        yield Footer(compact=True)
+        yield Footer()
 
     def on_mount(self) -> None:
         self.draw()

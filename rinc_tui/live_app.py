@@ -34,7 +34,7 @@ class LiveApp(ChartApp):
         return [WordLine(self.worker.submit)]
 
     def on_mount(self) -> None:
-        self.on_loading(Loading("Starting", 0, None))
+        self.on_loading(Loading("Loading the models", 0, None))
         self.call_after_refresh(self.worker.start)
 
     def on_loading(self, message: Loading) -> None:

@@ -135,7 +135,7 @@ async def test_odd_text_is_plain_and_aligned(live):
         app.post_message(events.Paste("東京 🙂 cafe\u0301 \x1b[2J [/ [bold] "))
         await until(pilot, lambda: "[bold]" in "".join(texts(app)))
         shown = screen(app)
-    assert len({cell_len(line.partition("│")[0]) for line in shown[1:12]}) == 1
+    assert len({cell_len(line.partition("│")[0]) for line in shown[1:13] if line.strip()}) == 1
     assert "“[bold]”" in "".join(shown)
     assert "\x1b" not in "".join(shown)
 
@@ -151,7 +151,7 @@ async def test_a_long_sentence_scrolls_under_its_headers(live):
         assert any("›80 w80" in line and "·" in line for line in shown)
         await pilot.resize_terminal(20, 8)
         await pilot.resize_terminal(80, 24)
-        await pilot.press(*["pageup"] * 20)
+        await pilot.press(*["pageup"] * 25)
         await until(pilot, lambda: " w1 " in screen(app)[1])
 
 

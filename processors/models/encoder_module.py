@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from processors.models.biaffine import Biaffine
+from processors.models.parser_folder import ParserConfig
 
 
 class EncoderModule(nn.Module):
@@ -19,9 +20,10 @@ class EncoderModule(nn.Module):
 
 
 class ParserModule(nn.Module):
-    def __init__(self, encoder: EncoderModule, parser: Biaffine, layers: tuple[int, ...]) -> None:
+    def __init__(self, encoder: EncoderModule, parser: Biaffine, config: ParserConfig) -> None:
         super().__init__()
-        self.encoder, self.parser, self.layers = encoder, parser, list(layers)
+        self.encoder, self.parser = encoder, parser
+        self.layers, self.temperature = list(config.shape.layers), config.arc_temperature
 
     def forward(self, ids: Tensor, mask: Tensor, pooling: Tensor) -> dict[str, Tensor]:
         """Adds arcs: [b, n, n + 1], labels: [b, n, n + 1, labels] and tags: [b, n, tags].
@@ -33,7 +35,7 @@ class ParserModule(nn.Module):
         labels = self.parser.label_logits(scores.dependents, scores.heads[:, None])
         return {
             "states": states,
-            "arcs": scores.arcs.log_softmax(-1),
+            "arcs": (scores.arcs / self.temperature).log_softmax(-1),
             "labels": labels.softmax(-1),
             "tags": scores.tags,
         }

@@ -74,13 +74,12 @@ def _download(repository: str, revision: str | None, progress: Progress) -> Path
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: Any, **__: Any) -> None:
-            if self.in_bytes and self.n:
-                progress(task, self.n, self.total)
+            if self.in_bytes:
+                progress(task, self.n, self.total or None)
 
     # tqdm's own lock starts a process, which fails while a Textual screen holds standard error.
     Bar.set_lock(threading.RLock())
     huggingface_hub.logging.set_verbosity_error()
-    progress(task)
     for weights in _WEIGHTS:
         folder = _snapshot(repository, revision, weights, tqdm_class=Bar)
         if any(folder.glob(weights)):

@@ -75,19 +75,19 @@ def _load_networks(
     blueprints: Sequence[Blueprint | None], choices: Choices, progress: Progress
 ) -> list[Network | None]:
     """On ONNX Runtime on a CPU if a model exports, and on torch otherwise."""
-    progress("Loading the models")
     fast = choices.runtime == "auto" and _on_cpu(choices.device)
     with ThreadPoolExecutor() as pool:
         exported = list(
             pool.map(lambda b: onnx_runtime.load(b, progress) if b and fast else None, blueprints)
         )
     return [
-        network or (_on_torch(blueprint, choices.device) if blueprint else None)
+        network or (_on_torch(blueprint, choices.device, progress) if blueprint else None)
         for network, blueprint in zip(exported, blueprints, strict=True)
     ]
 
 
-def _on_torch(blueprint: Blueprint, device: str) -> Network:
+def _on_torch(blueprint: Blueprint, device: str, progress: Progress) -> Network:
+    progress(f"Loading {blueprint.snapshot.name}")
     from processors.models import torch_runtime
 
     return torch_runtime.load(blueprint, torch_runtime.choose_device(device))

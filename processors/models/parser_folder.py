@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -37,6 +37,7 @@ class ParserConfig:
     shape: Shape
     labels: tuple[str, ...]
     tags: tuple[str, ...]
+    arc_temperature: Annotated[float, msgspec.Meta(gt=0)] = 1.0
     training: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> bytes:

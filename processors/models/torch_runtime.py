@@ -69,7 +69,7 @@ def _build_encoder(blueprint: Blueprint) -> Built:
                 f"{blueprint.snapshot.name} is not the encoder that the parser {parser.name} was "
                 f"trained on (revision {parser.config.encoder_revision}). Restore it, or retrain."
             )
-        module = ParserModule(encoder, _biaffine(parser), parser.config.shape.layers).eval()
+        module = ParserModule(encoder, _biaffine(parser), parser.config).eval()
     checked = pieces.inputs([["Dogs", "bark", "."], ["It", "drizzles", "unremittingly"]])
     free = {0: "sentences", 1: "pieces"}
     dimensions = {"ids": free, "mask": free, "pooling": {0: "sentences", 1: "tokens", 2: "pieces"}}

@@ -1,5 +1,6 @@
 """The chart's lines as styled text. Each has a part that stays in view and a part that scrolls."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -22,7 +23,8 @@ _CELL = 5
 _WIDEST_TOKEN = 18
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_SURPRISAL, _MOST_ENTROPY = 20.0, 2.5  # bits for a full bar
-_MEASURES_WIDTH = 17
+_NUMBER_WIDTH, _MEASURES_WIDTH = 4, 18
+_RULE = Segment("│", theme.FAINT)
 
 
 @dataclass(frozen=True)
@@ -41,84 +43,65 @@ class ChartRows:
         tokens = [min(cell_len(printable(step.token)), _WIDEST_TOKEN) for step in sentence.steps]
         label = min(max([10, *tokens]), max(10, width // 8))
         natural = [max(_CELL + 1, token + 1) for token in tokens]
-        room = width - (label + 6 + _MEASURES_WIDTH * has_lm)
-        narrow = _CELL + ((_CELL + 1) * len(tokens) <= room)
+        room = width - _fixed_width(label, has_lm)
         staggered = sum(natural) > room
+        narrow = _CELL + 1 if (_CELL + 1) * len(tokens) <= room else _CELL
         columns = [narrow] * len(tokens) if staggered else natural
-        # Distances between states have no upper bound that is ever reached.
-        hottest = max(
-            [1e-6, *(v for step in sentence.steps if not step.parse for v in _values(step))]
-        )
-        parsed = any(step.parse for step in sentence.steps)
-        return cls(sentence, has_lm, label, columns, staggered, MAX_JSD if parsed else hottest)
+        return cls(sentence, has_lm, label, columns, staggered, _hottest(sentence))
 
     @property
     def fixed_width(self) -> int:
-        return self.label_width + 6 + _MEASURES_WIDTH * self.has_lm
+        return _fixed_width(self.label_width, self.has_lm)
 
     def header(self, line: int) -> Line:
         last = line == HEADER_LINES - 1
-        titles = (" surprisal entropy" if last else "").ljust(_MEASURES_WIDTH + 1) * self.has_lm
-        fixed = [
-            Segment(titles.rjust(self.fixed_width - 2), theme.MUTED),
-            Segment(" │", theme.FAINT),
-        ]
+        titles = "surprisal entropy " if last and self.has_lm else ""
         cells: list[Segment] = []
-        at = start = 0
+        written = column = 0
         for index, (step, width) in enumerate(zip(self.sentence.steps, self.columns, strict=True)):
-            if index % 2 != line if self.staggered else last:
-                room = sum(self.columns[index : index + 1 + self.staggered])
-                name = _fitted(step.token, room - 1).rstrip()
-                indent = max(
-                    1, (width - _CELL) // 2 + _CELL - cell_len(name) - (_CELL - cell_len(name)) // 2
-                )
-                indent = min(indent, room - cell_len(name)) if cell_len(name) < _CELL else 1
-                cells.append(Segment(" " * (start + indent - at) + name, theme.STRONG))
-                at = start + indent + cell_len(name)
-            start += width
-        return fixed, cells
+            if (index % 2 != line) if self.staggered else last:
+                room = sum(self.columns[index : index + 1 + self.staggered]) - 1
+                name = _fitted(step.token, room).rstrip()
+                start = column + max(1, (width - cell_len(name) + 1) // 2)
+                cells.append(Segment(" " * (start - written) + name, theme.STRONG))
+                written = start + cell_len(name)
+            column += width
+        return [Segment(titles.rjust(self.fixed_width - 1), theme.MUTED), _RULE], cells
 
     def row(self, number: int, selected_word: int) -> Line:
         step = self.sentence.steps[number - 1]
-        selected = step.word_index == selected_word
-        fixed = [
-            Segment(f"{'›' * selected}{number}".rjust(3) + " ", theme.MUTED),
-            Segment(
-                _fitted(step.token, self.label_width), theme.STRONG if selected else theme.PLAIN
-            ),
-        ]
-        if self.has_lm:
-            opens_word = (
-                number == 1 or self.sentence.steps[number - 2].word_index != step.word_index
-            )
-            fixed += _measures(self.sentence.words[step.word_index - 1].lm if opens_word else None)
-        fixed = list(Segment.apply_style(fixed, theme.SELECTED if selected else None))
         changes = {change.token_index: change for change in self.sentence.changes(number)}
-        cells = []
-        for index, (value, width) in enumerate(zip(_values(step), self.columns, strict=False), 1):
-            text, style = (
-                ("   · ", theme.FAINT) if index == number else self._cell(value, changes.get(index))
-            )
-            indent = (width - _CELL) // 2
-            cells.append(Segment(" " * indent + text.ljust(width - indent), style))
-        return [
-            *Segment.adjust_line_length(fixed, self.fixed_width - 1),
-            Segment("│", theme.FAINT),
-        ], cells
+        contents = [self._cell(v, changes.get(i)) for i, v in enumerate(_values(step)[:-1], 1)]
+        if _values(step):
+            contents.append(("  ·", theme.FAINT))
+        cells = [
+            Segment((" " * ((width - _CELL + 1) // 2) + text).ljust(width), style)
+            for (text, style), width in zip(contents, self.columns, strict=False)
+        ]
+        return [*self._label(step, step.word_index == selected_word), _RULE], cells
+
+    def _label(self, step: Step, selected: bool) -> Iterable[Segment]:
+        """The token and, on a word's first row, the language model's values."""
+        name = _fitted(step.token, self.label_width)
+        label = [
+            Segment(
+                f"{'›' * selected}{step.step} ".rjust(_NUMBER_WIDTH)[-_NUMBER_WIDTH:], theme.MUTED
+            ),
+            Segment(name, theme.STRONG if selected else theme.PLAIN),
+        ]
+        if step.step == 1 or self.sentence.steps[step.step - 2].word_index != step.word_index:
+            label += _measures(self.sentence.words[step.word_index - 1].lm)
+        label = Segment.adjust_line_length(label, self.fixed_width - 1)
+        return Segment.apply_style(label, theme.SELECTED if selected else None)
 
     def _cell(self, value: float, change: Change | None) -> tuple[str, Style]:
-        mark = " " if not change else "!" if change.flagged else "~"
-        digits = (
-            f"{value:.2f}"[1:]
-            if value < 0.995
-            else f"{value:.1f}"
-            if value < 9.95
-            else f"{value:3.0f}"
-        )
-        if digits == ".00" and not change:
-            return "  .00", theme.FAINT
+        digits = _three_characters(value)
+        if not change and digits == ".00":
+            return " .00", theme.FAINT
         style = theme.heat(round(100 * value / self.hottest))
-        return f" {mark}{digits}", style + Style(bold=True) if change else style
+        if not change:
+            return f" {digits}", style
+        return f"{'!' if change.flagged else '~'}{digits}", style + Style(bold=True)
 
 
 def legend(setup: Setup) -> Text:
@@ -134,6 +117,23 @@ def legend(setup: Setup) -> Text:
     if setup.lm and not setup.calibration:
         parts += [("  no spikes: this language model is not calibrated", theme.MUTED)]
     return Text.assemble(*parts)
+
+
+def _fixed_width(label_width: int, has_lm: bool) -> int:
+    return _NUMBER_WIDTH + label_width + _MEASURES_WIDTH * has_lm + len(_RULE.text)
+
+
+def _hottest(sentence: Sentence) -> float:
+    """The top of the colour scale. Distances between states have no natural one."""
+    if any(step.parse for step in sentence.steps):
+        return MAX_JSD
+    return max([1e-6, *(value for step in sentence.steps for value in _values(step))])
+
+
+def _three_characters(value: float) -> str:
+    if value < 0.995:
+        return f"{value:.2f}"[1:]
+    return f"{value:.1f}" if value < 9.95 else f"{value:3.0f}"
 
 
 def _values(step: Step) -> list[float]:

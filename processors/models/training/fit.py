@@ -86,6 +86,21 @@ class Trainer:
                 tally.add(example.tree, tree, names, [self._config.tags[i] for i in tags.tolist()])
         return tally
 
+    @torch.no_grad()
+    def arc_temperature(self, held_out: Sequence[Example]) -> float:
+        """The divisor of arc scores that makes held-out heads likeliest. It changes no tree.
+
+        A trained parser is too sure of itself, which would leave arc entropy at nearly 0.
+        """
+        self.model.eval()
+        candidates = [tenths / 10 for tenths in range(10, 51)]
+        losses = np.zeros(len(candidates))
+        for batch in self._batches(held_out):
+            arcs = self.model(self._states(batch)).arcs
+            gold = self._tensor([heads(example.tree) for example in batch])
+            losses += [float(_loss(arcs / temperature, gold)) for temperature in candidates]
+        return candidates[int(losses.argmin())]
+
     def _update(self, batch: Sequence[Example], elapsed: float) -> None:
         trees = [example.tree for example in batch]
         gold = self._tensor([heads(tree) for tree in trees])

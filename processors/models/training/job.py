@@ -77,6 +77,8 @@ def train(
             say(f"Dev, {name}: {scores[name]}")
     on_record = {name: tally.percentages() for name, tally in scores.items()}
     config = replace(config, training=config.training | {"dev": on_record})
+    if held_out:
+        config = replace(config, arc_temperature=trainer.arc_temperature(held_out))
     _save(trainer, config, output)
     return config
 

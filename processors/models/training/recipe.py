@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Recipe:
     encoder: str = "roberta-base"
     augment: tuple[str, ...] = ("speech",)
-    epochs: int = 20
+    epochs: int = 16
     learning_rate: float = 2e-3
     batch_tokens: int = 1000
     dropout: float = 0.3
