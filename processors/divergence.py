@@ -37,8 +37,9 @@ def label_jsd(heads: Ints, labels: Floats, other_heads: Ints, other_labels: Floa
 def _arc_labels(labels: Floats, arcs: Ints) -> Floats:
     """P(t, i, h) for arcs [2, tokens]: uniform where the step had not yet seen the head."""
     _, heads_seen, k = labels.shape
-    picked = labels[np.arange(arcs.shape[1]), np.minimum(arcs, heads_seen - 1)]
-    return np.where((arcs < heads_seen)[..., None], picked, 1 / k)
+    picked: Floats = labels[np.arange(arcs.shape[1]), np.minimum(arcs, heads_seen - 1)]
+    picked[arcs >= heads_seen] = 1 / k
+    return picked
 
 
 def jsd_from_uniform(p: Floats) -> Floats:

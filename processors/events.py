@@ -64,8 +64,10 @@ class Header(Struct, frozen=True, tag="header", kw_only=True):
 
 
 class Spike(Struct, frozen=True):
-    rule: str
-    z: float
+    """The spike rule's verdict. A word too early in its text has neither rule nor score."""
+
+    rule: str | None
+    z: float | None
     fired: bool
 
 
@@ -83,7 +85,7 @@ class WordMeasures(Struct, frozen=True):
     entropies_self: list[Row]
     attention: Row  # on the start token, then on each earlier word; empty if there is neither
     expected: list[tuple[str, float]]  # the likeliest pieces in this word's place
-    spike: Spike | None = None
+    spike: Spike | None  # None without a calibration
 
 
 class ParseRow(Struct, frozen=True):

@@ -45,12 +45,12 @@ class Calibration(Struct, frozen=True):
     bos: bool
     rules: dict[str, Rule]
 
-    def score(self, word: WordReading, finite: bool | None) -> Spike | None:
+    def score(self, word: WordReading, finite: bool | None) -> Spike:
         """`finite` says whether the parser, if there is one, took it for a finite verb."""
         name = {True: "finite_verb", False: "other_word", None: "any_word"}[finite]
         name = name if name in self.rules else "any_word"
         if not is_scored(word):
-            return None
+            return Spike(None, None, fired=False)
         rule = self.rules[name]
         z = round(rule.z(onset_entropy(word, rule.heads), word.position), 6)
         return Spike(name, z, z >= rule.threshold)

@@ -1,10 +1,14 @@
-"""A list of arrays that moves to disk when it grows.
+"""A list of arrays whose later items go to a temporary file.
 
 The charts against the last step need every earlier step's states: over 1 GB for 200 tokens.
 """
 
 import tempfile
 import weakref
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from io import FileIO
 
 import numpy as np
 
@@ -13,28 +17,45 @@ from processors.arrays import Floats
 _BYTES_IN_MEMORY = 48 * 2**20
 
 
+@dataclass(frozen=True)
+class _Entry:
+    start: int
+    end: int
+    shape: tuple[int, ...]
+    array: Floats | None  # None if it is in the file
+
+
 class Spool:
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._offsets = [0]
-        self._shapes: list[tuple[int, ...]] = []
+        self._entries: list[_Entry] = []
 
     def __len__(self) -> int:
-        return len(self._shapes)
+        return len(self._entries)
 
     def __getitem__(self, index: int) -> Floats:
-        index = range(len(self))[index]
-        array = np.empty(self._shapes[index], np.float32)
-        self._file.seek(self._offsets[index])
-        self._file.readinto(array.data)
-        return array
+        entry = self._entries[index]
+        if entry.array is not None:
+            return entry.array
+        self._file.seek(entry.start)
+        return np.frombuffer(self._file.read(entry.end - entry.start), np.float32).reshape(
+            entry.shape
+        )
 
     def append(self, array: Floats) -> None:
-        self._file.seek(self._offsets[-1])
-        self._file.write(np.ascontiguousarray(array, np.float32).data)
-        self._offsets.append(self._file.tell())
-        self._shapes.append(array.shape)
+        array = np.array(array, np.float32, order="C")  # a view would keep its whole batch alive
+        start = self._entries[-1].end if self._entries else 0
+        end, stored = start + array.nbytes, False
+        if end > _BYTES_IN_MEMORY:
+            with suppress(OSError):  # on a full disk, memory has to do
+                self._file.seek(start)
+                stored = self._file.write(array.data) == array.nbytes
+        self._entries.append(_Entry(start, end, array.shape, None if stored else array))
 
     def truncate(self, length: int) -> None:
-        del self._offsets[length + 1 :], self._shapes[length:]
+        del self._entries[length:]
+
+    @cached_property
+    def _file(self) -> FileIO:
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file

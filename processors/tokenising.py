@@ -41,7 +41,8 @@ _CLITIC = regex.compile(
 )
 _GRAPHEME = regex.compile(r"\X")
 _SENTENCE_END = regex.compile(r"[.!?]+")
-_CLOSERS = "\"')]"
+_OPENERS, _CLOSERS = "\"'([", "\"')]"
+_LONGEST_ENDING = 40  # characters; the pattern is slow on a word of thousands
 
 
 def split_words(text: str) -> list[str]:
@@ -71,13 +72,18 @@ def _token_starts(word: str) -> Iterator[int]:
         yield from reversed(clitics)
 
 
-def ends_sentence(word: str, following: str) -> bool:
-    """Whether running prose has a sentence boundary between two words."""
-    last = straighten(word).rstrip(_CLOSERS)
-    opens = straighten(following).lstrip("\"'([")[:1].isupper()
-    return opens and last.endswith((*".!?",)) and bool(_SENTENCE_END.fullmatch(tokenise(last)[-1]))
+def ends_sentence(word: str) -> bool:
+    """Whether it ends in a full stop that is no abbreviation's, or in ! or ?."""
+    last = straighten(word).rstrip(_CLOSERS)[-_LONGEST_ENDING:]
+    return bool(_SENTENCE_END.fullmatch(tokenise(last)[-1]))
 
 
-def split_sentences(words: Sequence[str]) -> list[Sequence[str]]:
-    cuts = [i for i, pair in enumerate(pairwise(words), 1) if ends_sentence(*pair)]
-    return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+def split_sentences(words: Sequence[str], start: int = 0) -> list[Sequence[str]]:
+    """Splits running prose before each capital that follows a sentence's end, from `start` on."""
+    cuts = [
+        index
+        for index in range(max(start, 1), len(words))
+        if straighten(words[index]).lstrip(_OPENERS)[:1].isupper()
+        and ends_sentence(words[index - 1])
+    ]
+    return [words[first:end] for first, end in pairwise([0, *cuts, len(words)])]

@@ -107,7 +107,7 @@ def _train(parser: argparse.ArgumentParser) -> None:
         help="held-out trees, to score each epoch and to calibrate head probabilities",
     )
     _output(parser, "DIR", required=True)
-    parser.add_argument("--encoder", default=Recipe.encoder, metavar="NAME|DIR", help=_DEFAULT)
+    _option(parser, "--encoder", "NAME|DIR", f"default: {Recipe.encoder}")
     parser.add_argument(
         "--augment",
         type=_augmentations,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rich.text import Text
+from textual import events
 from textual.widget import Widget
 
 from processors.choices import Choices
@@ -11,7 +12,7 @@ from processors.spelling import printable
 from rinc_tui import theme
 from rinc_tui.chart_app import ChartApp
 from rinc_tui.widgets.word_line import WordLine
-from rinc_tui.worker import Computed, Failed, Loaded, Loading, Notice, Worker
+from rinc_tui.worker import Closed, Computed, Failed, Loaded, Loading, Notice, Worker
 
 _BAR = 30
 _INVITATION = Text.assemble(
@@ -28,10 +29,11 @@ class LiveApp(ChartApp):
     def __init__(self, choices: Choices, folder: Path | None) -> None:
         super().__init__()
         self.worker = Worker(choices, folder, self.post_message)
+        self.line = WordLine(self.worker.submit)
         self._recording = folder is not None
 
     def controls(self) -> Iterable[Widget]:
-        return [WordLine(self.worker.submit)]
+        return [self.line]
 
     def on_mount(self) -> None:
         self.on_loading(Loading("Loading the models", 0, None))
@@ -62,6 +64,13 @@ class LiveApp(ChartApp):
 
     def on_notice(self, message: Notice) -> None:
         self.warn(message.text)
+
+    def on_closed(self, message: Closed) -> None:
+        self.line.hide(message.words)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A paste into a window that has no focus reaches no widget."""
+        self.line.paste(event.text)
 
     def on_failed(self, message: Failed) -> None:
         self.exit(message.error)

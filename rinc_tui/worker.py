@@ -41,6 +41,13 @@ class Notice(Message):
 
 
 @dataclass
+class Closed(Message):
+    """A limit ended the sentence after these words of the line."""
+
+    words: list[str]
+
+
+@dataclass
 class Failed(Message):
     error: Exception
 
@@ -58,13 +65,20 @@ class Worker:
         self.recorder = Recorder(folder)
         self._choices, self._post = choices, post
         self._lines: queue.SimpleQueue[tuple[Sequence[str], bool] | None] = queue.SimpleQueue()
+        self._submitted = self._finished = 0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="models", daemon=True)
+
+    @property
+    def behind(self) -> bool:
+        """Whether something was typed that has not reached the recording."""
+        return self._finished < self._submitted
 
     def start(self) -> None:
         self._thread.start()
 
     def submit(self, words: Sequence[str], ended: bool) -> None:
+        self._submitted += 1
         self._lines.put((words, ended))
 
     def stop(self, patience: float = 0.3) -> bool:
@@ -80,13 +94,14 @@ class Worker:
         try:
             models = load(self._choices, self._report)
             self._post(Loaded(models.setup))
-            line = TypedLine(Engine(models), self._notice)
+            line = TypedLine(Engine(models), self._notice, lambda words: self._post(Closed(words)))
             while change := self._lines.get():
                 for events in line.update(*change):
                     if self._stopping.is_set():
                         return
                     self.recorder.write(models.setup, events)
                     self._post(Computed(events))
+                self._finished += 1
         except Exception as error:  # raised again by the main thread
             self._post(Failed(error))
 

@@ -73,7 +73,10 @@ def test_meaning_cells_are_distances_to_each_reference(name, oracle):
         assert found == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_spool_keeps_its_arrays_when_it_moves_to_disk(monkeypatch):
+@pytest.mark.parametrize("disk", ["fine", "unusable"])
+def test_a_spool_keeps_its_arrays_when_it_outgrows_memory(monkeypatch, tmp_path, disk):
+    if disk == "unusable":
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
     monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 100)
     stored = spool.Spool()
     for size in range(1, 9):

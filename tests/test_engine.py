@@ -75,14 +75,15 @@ def test_a_word_that_does_not_fit_changes_nothing(models):
 
 def test_a_typed_line_ends_its_sentence_at_the_limit_and_goes_on(models, monkeypatch):
     monkeypatch.setattr(limits, "MAX_TOKENS", 3)
-    notices = []
-    line = TypedLine(Engine(models), notices.append)
+    notices, closed = [], []
+    line = TypedLine(Engine(models), notices.append, closed.append)
     states = [(f"a {'x' * 501} b c d e", False), (f"a {'x' * 501} b c d f", True)]
     events = [
         e for text, ended in states for batch in line.update(text.split(), ended) for e in batch
     ]
     assert [sentence.text for sentence in fold(events)] == ["a b c", "d f"]
     assert [("500 characters" in n, "3 tokens" in n) for n in notices] == [(1, 0), (0, 1)]
+    assert closed == [["a", "x" * 501, "b", "c"]]
 
 
 @pytest.mark.parametrize(

@@ -88,3 +88,10 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_table(cli, recor
     assert cli(*command, "--force")[0] == 0
     assert len(rows(output.read_text())) == 45
     assert list(tmp_path.iterdir()) == [output]
+
+
+def test_a_link_is_written_through(cli, recording, tmp_path):
+    (tmp_path / "real.csv").touch()
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    cli("export", recording, "--table", "words", "-o", tmp_path / "link.csv", "--force")
+    assert len(rows((tmp_path / "real.csv").read_text())) == 8

@@ -42,3 +42,10 @@ def test_lines_past_a_limit_are_named_and_the_rest_are_run(cli, tmp_path):
     assert "line 4 was skipped: a word may have at most 500 characters" in error
     sentences = fold(Recording(tmp_path / "out.jsonl").events())
     assert [(s.number, s.text) for s in sentences] == [(1, "Dogs bark."), (4, "Cats purr.")]
+
+
+def test_an_old_recording_is_not_replaced_by_nothing(cli, tmp_path):
+    (tmp_path / "in.txt").write_text("x" * 5000)
+    (output := tmp_path / "out.jsonl").write_text("mine")
+    assert cli("run", tmp_path / "in.txt", "-o", output, "--force")[0] == 1
+    assert output.read_text() == "mine"

@@ -14,7 +14,6 @@ from processors.session import fold
 from rinc_tui import worker
 from rinc_tui.live_app import LiveApp
 from rinc_tui.replay_app import ReplayApp
-from rinc_tui.widgets.word_line import WordLine
 from tests.helpers import GARDEN_PATH, table
 
 
@@ -111,7 +110,35 @@ async def test_a_paste_is_taken_word_by_word_and_sentence_by_sentence(live):
         burst(app, *"Old ")
         app.post_message(events.Paste("dogs bark\r\n\r\nMr. Lee left. She\u00a0stayed."))
         await until(pilot, lambda: texts(app) == ["Old dogs bark", "Mr. Lee left.", "She stayed."])
-        assert app.query_one(WordLine).value == "She stayed. "
+        assert app.line.value == "She stayed. "
+
+
+async def test_a_paste_splits_no_typed_words_and_finishes_no_abbreviation(live):
+    async with live() as (app, pilot):
+        burst(app, *"It rains. Ask ")
+        await pilot.pause()
+        app.post_message(events.AppBlur())
+        await pilot.pause()
+        app.post_message(events.Paste("old Mr."))
+        await until(pilot, lambda: texts(app) == ["It rains. Ask old"])
+        assert app.line.value == "It rains. Ask old Mr."
+
+
+async def test_a_line_feed_and_a_tab_part_words(live):
+    async with live() as (app, pilot):
+        burst(app, *"one", "tab", *"two", "ctrl+j", *"three ")
+        await until(pilot, lambda: texts(app) == ["one two", "three"])
+        assert app.session.sentences[0].end
+
+
+async def test_a_sentence_that_the_limit_ended_leaves_the_line(live, monkeypatch):
+    monkeypatch.setattr("processors.limits.MAX_TOKENS", 3)
+    async with live() as (app, pilot):
+        burst(app, *"a b c d e")
+        await until(pilot, lambda: app.line.value == "d e")
+        assert "at most 3 tokens" in next(iter(app._notifications)).message
+        burst(app, "home", "o", "enter")
+        await until(pilot, lambda: texts(app) == ["a b c", "od e"])
 
 
 async def test_typing_does_not_wait_for_the_models(live, models):

@@ -41,7 +41,7 @@ def test_another_model_spikes_only_with_a_calibration_of_its_own(cli, data, tmp_
     alone = {"model": "none", "encoder": "none", "lm": "distilbert/distilgpt2"}
     before = table("words", typed(load_models(Choices(**alone)), GARDEN_PATH))[-1]
     assert before["entropy_global"] > 0
-    assert (before.get("entropy_z"), before["entropy_head"], before["spike"]) == (None, None, 0)
+    assert (before.get("entropy_z"), before["entropy_head"], before.get("spike")) == (None,) * 3
 
     assert cli("calibrate", text, "--lm", alone["lm"], "-o", fitted)[0] == 0
     after = table("words", typed(load_models(Choices(**alone, calibration=fitted)), GARDEN_PATH))

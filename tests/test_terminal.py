@@ -76,8 +76,11 @@ def test_a_download_shows_on_screen_and_can_be_quit_and_started_again(hub, own_c
     hub.flowing.clear()
     with Terminal(*options, cwd=tmp_path, env=env) as terminal:
         terminal.wait_for(f"Downloading {NAME}")
+        terminal.send("early ")
+        terminal.wait_for("│ early")
         terminal.send("\x11")
         assert terminal.wait_for_exit(seconds=30) == 0  # the download would stall for longer
+        assert b"were not recorded" in terminal.output
     hub.flowing.set()
     with Terminal(*options, cwd=tmp_path, env=env) as terminal:
         terminal.wait_for("Type a sentence")

@@ -67,3 +67,11 @@ def test_damaged_weights_are_an_error(tmp_path):
     (tmp_path / "parser" / WEIGHTS_FILE).write_bytes(b"not weights")
     with pytest.raises(RincError, match="is damaged"):
         load_models(Choices(model=str(tmp_path / "parser"), lm="none", runtime="torch"))
+
+
+def test_a_parser_of_format_1_opens():
+    sample = Choices(model=str(DATA / "parser-format-1"), lm="none", runtime="torch")
+    tokens = table("tokens", typed(load_models(sample), "A cat slept."))
+    assert [(token["head"], token["label"]) for token in tokens] == [
+        *((2, "det"), (3, "nsubj"), (0, "root"), (3, "punct"))
+    ]

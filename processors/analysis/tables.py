@@ -46,8 +46,9 @@ def _words(sentence: Sentence, view: View) -> Iterator[Record]:
         record |= {"word": word.word, "revisions_caused": flags.get(word.word_index)}
         if lm := word.lm:
             record |= {column: getattr(lm, column) for column in _LM_COLUMNS}
-            record |= {"pieces": lm.pieces, "spike": int(bool(lm.spike and lm.spike.fired))}
+            record["pieces"] = lm.pieces
             if lm.spike:
+                record["spike"] = int(lm.spike.fired)
                 record |= {"entropy_z": lm.spike.z, "spike_rule": lm.spike.rule}
         yield record
 
@@ -107,8 +108,8 @@ def _sentences(sentence: Sentence, view: View) -> Iterator[Record]:
         record["edit_overhead"] = round(incremental.edit_overhead(heads), 6)
         if sentence.end:
             record["relative_correctness"] = round(incremental.relative_correctness(heads), 6)
-    if measured := [word.lm for word in sentence.words if word.lm]:
-        record["spikes"] = sum(bool(lm.spike and lm.spike.fired) for lm in measured)
+    if verdicts := [word.lm.spike for word in sentence.words if word.lm and word.lm.spike]:
+        record["spikes"] = sum(verdict.fired for verdict in verdicts)
     yield record
 
 

@@ -16,6 +16,8 @@ from processors.progress import Progress, silent
 
 # One name for each, so that they are downloaded and converted once.
 _REPOSITORIES = {"gpt2": "openai-community/gpt2", "roberta-base": "FacebookAI/roberta-base"}
+# The default parser's encoder is fetched by revision, and the cache then knows it by no other.
+_REVISIONS = {"FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
 _SMALL_FILES = [
     *("config.json", "tokenizer*", "special_tokens_map.json", "added_tokens.json"),
     *("vocab.*", "merges.txt", "*.model"),
@@ -35,6 +37,7 @@ def fetch(name: str, revision: str | None = None, progress: Progress = silent) -
     if (folder := Path(name).expanduser()).joinpath("config.json").is_file():
         return _local(folder.resolve())
     repository = _REPOSITORIES.get(name, name)
+    revision = revision or _REVISIONS.get(repository)
     try:
         folder = _cached(repository, revision) or _download(repository, revision, progress)
     except errors.HFValidationError as error:

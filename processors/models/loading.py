@@ -23,8 +23,9 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
     # Everything is found before anything is prepared, so that a wrong name fails early.
     parser = None if choices.model == OFF else ParserFolder.open(choices.model)
     causal = None if choices.lm == OFF else hub.fetch(choices.lm, progress=progress)
-    under = parser and hub.fetch(parser.config.encoder, parser.config.encoder_revision, progress)
-    meaning = None
+    under = meaning = None
+    if parser:
+        under = hub.fetch(parser.config.encoder, parser.config.encoder_revision, progress)
     if choices.encoder is None:
         meaning = under or hub.fetch(_ENCODER_WITHOUT_PARSER, progress=progress)
     elif choices.encoder != OFF:

@@ -19,7 +19,10 @@ PROBE_OUTPUTS = "probe-outputs.npz"  # torch's
 FAILURE = "not-exported.txt"  # in place of the others, with the reason
 
 # The sources that define what an export computes.
-_DEFINITION = ("biaffine", "causal_module", "encoder_module", "onnx_export", "torch_runtime")
+_DEFINITION = (
+    *("biaffine", "causal_module", "encoder_module", "identity", "onnx_export", "pieces"),
+    *("pretrained", "torch_runtime"),
+)
 
 
 def root() -> Path:

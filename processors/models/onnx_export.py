@@ -56,7 +56,7 @@ def export(blueprint: Blueprint, folder: Path) -> None:
 
 
 def _optimise(graph: Path, folder: Path) -> None:
-    """Saves the graph fused, and its weights packed for the CPU, so that a launch only maps them."""
+    """Saves the graph fused, and its weights packed for the CPU, so a launch only maps them."""
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(folder / onnx_cache.GRAPH)

@@ -52,10 +52,10 @@ def _reads_ahead(snapshot: Snapshot) -> bool | None:
 
 
 def _load_weights(kind: Any, snapshot: Snapshot) -> transformers.PreTrainedModel:
-    model: transformers.PreTrainedModel
-    model, report = _load(
+    loaded: tuple[transformers.PreTrainedModel, dict[str, list[str]]] = _load(
         kind, snapshot, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
     )
+    model, report = loaded
     # transformers fills gaps with random numbers. Only the pooler goes unused.
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise RincError(f"{snapshot.name} lacks weights that it needs, such as {missing[0]}.")

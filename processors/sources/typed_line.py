@@ -12,8 +12,11 @@ from processors.tokenising import tokenise
 
 
 class TypedLine:
-    def __init__(self, engine: Engine, notice: Callable[[str], None]) -> None:
-        self._engine, self._notice = engine, notice
+    def __init__(
+        self, engine: Engine, notice: Callable[[str], None], closed: Callable[[list[str]], object]
+    ) -> None:
+        """`closed` gets the line's first words if a limit has ended their sentence."""
+        self._engine, self._notice, self._closed = engine, notice, closed
         self._words: list[str] = []
         self._open: list[bool] = []  # whether each is in the engine's open sentence
 
@@ -46,6 +49,7 @@ class TypedLine:
             self._notice(f'The sentence was ended before "{word}": {error}.')
             yield self._engine.apply(Commit())
             self._open = [False] * len(self._open)
+            self._closed(self._words[:-1])
             events = self._engine.apply(Add(word))
         self._open[-1] = True
         yield events

@@ -1,6 +1,7 @@
 """rinc-tui, with no command."""
 
 import os
+import shlex
 import sys
 from argparse import Namespace
 
@@ -18,8 +19,10 @@ def run(arguments: Namespace) -> int:
         status = show(app)
     finally:
         idle = app.worker.stop()
-    if path := app.worker.recorder.path:
-        say(f"Recorded to {path}. Play it with: rinc-tui replay {path}")
+        if path := app.worker.recorder.path:
+            say(f"Recorded to {path}. Play it with: rinc-tui replay {shlex.quote(str(path))}")
+    if app.worker.behind and not arguments.no_record:
+        say("The last words were still waiting for the models, and were not recorded.")
     if not idle:
         # A download or a model's pass cannot be interrupted, and has nothing left to save.
         sys.stdout.flush()

@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import nullcontext
 
 from processors.batch import Text, run_texts
 from processors.choices import Choices
 from processors.engine import Engine
 from processors.errors import LimitError, RincError
+from processors.files import atomically
 from processors.models.loading import load_models
 from processors.recording.writer import Writer
 from processors.sources.text import lines, read_text
@@ -39,11 +40,17 @@ def run(arguments: Namespace) -> int:
                 except LimitError as error:
                     say(f"rinc-tui: {source}, line {line} was skipped: {error}.")
 
-        with closing(Writer(output, models.setup, overwrite=arguments.force)) as writer:
+        # A new file keeps what an interruption leaves. An old one goes only for a whole new one.
+        with atomically(output) if output.exists() else nullcontext(output) as path:
+            writer = None
             progress("Running", 0, len(numbered))
             for events in run_texts(Engine(models), texts()):
+                writer = writer or Writer(path, models.setup, overwrite=arguments.force)
                 writer.write(events)
                 written += 1
                 progress("Running", events[0].sentence, len(numbered))
+            if not writer:
+                raise RincError(f"No line of {source} could be run, so nothing was written.")
+            writer.close()
     say(f"Wrote {written} of {len(numbered)} sentences to {output}.")
     return int(written < len(numbered))

@@ -7,7 +7,6 @@ from processors.session import Sentence
 from processors.spelling import printable
 from rinc_tui import theme
 
-_CLASSES = {"finite_verb": "a finite verb"}
 _LONGEST_NAME = 24
 
 
@@ -25,12 +24,12 @@ def _revisions(sentence: Sentence, word: Word) -> list[Text]:
         (s.step, s.parse) for s in sentence.steps if s.word_index == word.word_index and s.parse
     ]
     if not steps:
-        return [Text.assemble(name, (" was read without a parser.", theme.MUTED))]
+        return [Text.assemble(name, (" has no parse.", theme.MUTED))]
     edits, revised, only_flagged = [], set(), []
     for number, now in steps:
         for change in sentence.changes(number):
             index, before = change.token_index, sentence.steps[number - 2].parse
-            token = _name(sentence.steps[index - 1].token)
+            token = _token(sentence, index)
             if not change.edit or not before:
                 only_flagged.append(token)
                 continue
@@ -55,18 +54,25 @@ def _revisions(sentence: Sentence, word: Word) -> list[Text]:
 
 def _role(sentence: Sentence, parse: ParseRow, token_index: int) -> str:
     head, label = parse.heads[token_index - 1], printable(parse.labels[token_index - 1])
-    return f"{label} of {_name(sentence.steps[head - 1].token)}" if head else "root"
+    return f"{label} of {_token(sentence, head)}" if head else "root"
 
 
 def _spike(sentence: Sentence, word: Word, spike: Spike, attention: list[float]) -> Text:
     shares = sorted(zip(attention[1:], sentence.words, strict=False), key=lambda pair: -pair[0])
     places = ", ".join(f"{_name(earlier.word)} {share:.0%}" for share, earlier in shares[:3])
-    kind = _CLASSES.get(spike.rule, "a word")
+    kind = "a finite verb" if spike.rule == "finite_verb" else "a word"
     return Text.assemble(
         ("▲ spike: ", theme.SPIKE),
         f"its attention is unusually spread out for {kind} here (z = {spike.z:.1f}).",
         (f" It went to {places}." if places else "", theme.MUTED),
     )
+
+
+def _token(sentence: Sentence, index: int) -> str:
+    """A token's name, with its row's number if another has the same."""
+    tokens = [step.token for step in sentence.steps]
+    name = _name(tokens[index - 1])
+    return f"{name}[{index}]" if tokens.count(tokens[index - 1]) > 1 else name
 
 
 def _name(text: str) -> str:

@@ -8,12 +8,17 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from processors.spelling import printable
-from processors.tokenising import split_sentences, split_words
+from processors.tokenising import ends_sentence, split_sentences, split_words
 
 _LONGEST_PASTE = 50_000
 _PAUSE_AFTER_EDIT = 0.3  # seconds before a change to an earlier word counts
 
 _ACTIONS = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
+# As they arrive in a paste that is not bracketed, or if typed before the screen is up.
+_ACTIONS |= {"ctrl+j": "submit", "tab": "space"}
+
+# Put after a text, this joins an unfinished last word, or else stands alone.
+_MARK = "|"
 
 
 class WordLine(Input):
@@ -23,6 +28,7 @@ class WordLine(Input):
         self.cursor_blink = False  # so that an idle screen is never redrawn
         self._changed = changed
         self._reported: list[str] = []
+        self._hidden: list[str] = []
         self._pause: Timer | None = None
 
     async def on_key(self, event: events.Key) -> None:
@@ -42,35 +48,47 @@ class WordLine(Input):
             self._pause = self.set_timer(_PAUSE_AFTER_EDIT, self._report)
 
     async def action_submit(self) -> None:
-        self._end(split_words(self.value))
+        self._end(_words(self.value))
         self.clear()
+
+    def action_space(self) -> None:
+        self.insert_text_at_cursor(" ")
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()
-        if len(event.text) > _LONGEST_PASTE:
+        self.paste(event.text)
+
+    def paste(self, text: str) -> None:
+        if len(text) > _LONGEST_PASTE:
             limit = f"A paste may have {_LONGEST_PASTE:,} characters. For more, use `rinc-tui run`."
             self.notify(limit, severity="warning", markup=False)
             return
         start, end = sorted(self.selection)
-        # The mark keeps an empty last line, and tells whether the paste ended with a space.
-        *lines, last = f"{self.value[:start]}{event.text}|".splitlines()
-        last = last[:-1]
-        *sentences, rest = [
-            s for line in (*lines, last) for s in split_sentences(split_words(line))
-        ]
-        for words in sentences:
-            self._end([printable(word) for word in words])
-        following = self.value[end:]
-        finished = last[-1:].isspace() or (not following and last[-1:] in (*".!?",))
-        text = printable(" ".join(rest)) + " " * (bool(rest) and finished)
-        self.value = text + following
-        self.cursor_position = len(text)
+        before, after = self.value[:start], self.value[end:]
+        first, *lines = [_words(line) for line in f"{before}{text}{_MARK}".splitlines()]
+        # Only Enter ends a sentence among the words that were typed.
+        sentences = split_sentences(first, start=len(_words(before + _MARK)) - 1)
+        *ended, rest = sentences + [words for line in lines for words in split_sentences(line)]
+        for words in ended:
+            self._end(words)
+        kept = " ".join(rest).removesuffix(_MARK)
+        if not after and rest[-1] != _MARK and ends_sentence(rest[-1].removesuffix(_MARK)):
+            kept += " "
+        self.value, self.cursor_position = kept + after, len(kept)
         self._report()
 
+    def hide(self, words: list[str]) -> None:
+        """Takes the line's first words out of reach, unless the line has changed since."""
+        if self._finished()[: len(words)] == words:
+            from_end = len(self.value) - self.cursor_position
+            rest = _words(self.value + _MARK)[len(words) - len(self._hidden) :]
+            self._hidden = words
+            self.value = " ".join(rest).removesuffix(_MARK)
+            self.cursor_position = len(self.value) - from_end
+
     def _finished(self) -> list[str]:
-        """All but a last word that no space follows. The mark joins that one, or stands alone."""
-        return split_words(self.value + "|")[:-1]
+        return self._hidden + _words(self.value + _MARK)[:-1]
 
     def _report(self) -> None:
         if (words := self._finished()) != self._reported:
@@ -78,5 +96,9 @@ class WordLine(Input):
             self._changed(words, False)
 
     def _end(self, words: Sequence[str]) -> None:
-        self._reported = []
-        self._changed(words, True)
+        self._changed([*self._hidden, *words], True)
+        self._reported, self._hidden = [], []
+
+
+def _words(text: str) -> list[str]:
+    return [printable(word) for word in split_words(text)]
