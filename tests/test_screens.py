@@ -159,10 +159,12 @@ async def test_typing_does_not_wait_for_the_models(live, models):
 
 async def test_odd_text_is_plain_and_aligned(live):
     async with live() as (app, pilot):
-        app.post_message(events.Paste("東京 🙂 cafe\u0301 \x1b[2J [/ [bold] "))
+        app.post_message(events.Paste("\x1b[2J [/ 東京 🙂 cafe\u0301 [bold] "))
         await until(pilot, lambda: "[bold]" in "".join(texts(app)))
         shown = screen(app)
-    assert len({cell_len(line.partition("│")[0]) for line in shown[1:13] if line.strip()}) == 1
+    wide = [line for line in shown[3:-4] if "│" in line]
+    assert any("東京" in line for line in wide)
+    assert len({cell_len(line.partition("│")[0]) for line in wide}) == 1
     assert "“[bold]”" in "".join(shown)
     assert "\x1b" not in "".join(shown)
 
@@ -178,8 +180,8 @@ async def test_a_long_sentence_scrolls_under_its_headers(live):
         assert any("›80 w80" in line and "·" in line for line in shown)
         await pilot.resize_terminal(20, 8)
         await pilot.resize_terminal(80, 24)
-        await pilot.press(*["pageup"] * 25)
-        await until(pilot, lambda: " w1 " in screen(app)[1])
+        await pilot.press(*["pageup"] * 10)
+        await until(pilot, lambda: " w1 " in screen(app)[2])
 
 
 async def test_the_screen_goes_on_when_it_cannot_record(live, tmp_path):

@@ -19,10 +19,10 @@ Line: TypeAlias = tuple[list[Segment], list[Segment]]
 
 HEADER_LINES = 2
 
-_CELL = 5
+CELL = 5
 _WIDEST_TOKEN = 18
 _BARS = "▁▂▃▄▅▆▇█"
-_MOST_SURPRISAL, _MOST_ENTROPY = 20.0, 2.5  # bits for a full bar
+_MOST_SURPRISAL, _MOST_ENTROPY = 20.0, 3.0  # bits for a full bar
 _NUMBER_WIDTH, _MEASURES_WIDTH = 4, 18
 _RULE = Segment("│", theme.FAINT)
 
@@ -42,10 +42,10 @@ class ChartRows:
         has_lm = any(word.lm for word in sentence.words)
         tokens = [min(cell_len(printable(step.token)), _WIDEST_TOKEN) for step in sentence.steps]
         label = min(max([10, *tokens]), max(10, width // 8))
-        natural = [max(_CELL + 1, token + 1) for token in tokens]
+        natural = [max(CELL + 1, token + 1) for token in tokens]
         room = width - _fixed_width(label, has_lm)
         staggered = sum(natural) > room
-        narrow = _CELL + 1 if (_CELL + 1) * len(tokens) <= room else _CELL
+        narrow = CELL + 1 if (CELL + 1) * len(tokens) <= room else CELL
         columns = [narrow] * len(tokens) if staggered else natural
         return cls(sentence, has_lm, label, columns, staggered, _hottest(sentence))
 
@@ -55,7 +55,7 @@ class ChartRows:
 
     def header(self, line: int) -> Line:
         last = line == HEADER_LINES - 1
-        titles = "surprisal entropy " if last and self.has_lm else ""
+        titles = "surprisal entropy  " if last and self.has_lm else ""
         cells: list[Segment] = []
         written = column = 0
         for index, (step, width) in enumerate(zip(self.sentence.steps, self.columns, strict=True)):
@@ -75,7 +75,7 @@ class ChartRows:
         if _values(step):
             contents.append(("  ·", theme.FAINT))
         cells = [
-            Segment((" " * ((width - _CELL + 1) // 2) + text).ljust(width), style)
+            Segment((" " * ((width - CELL + 1) // 2) + text).ljust(width), style)
             for (text, style), width in zip(contents, self.columns, strict=False)
         ]
         return [*self._label(step, step.word_index == selected_word), _RULE], cells
@@ -148,6 +148,7 @@ def _measures(lm: WordMeasures | None) -> list[Segment]:
     spike = Segment(" ▲" if lm.spike and lm.spike.fired else "", theme.SPIKE)
     return [
         *_bar(lm.surprisal, _MOST_SURPRISAL, "5.1f", theme.SURPRISAL),
+        Segment(" "),
         *_bar(lm.entropy_global, _MOST_ENTROPY, "5.2f", theme.ENTROPY),
         spike,
     ]
@@ -155,9 +156,9 @@ def _measures(lm: WordMeasures | None) -> list[Segment]:
 
 def _bar(value: float | None, most: float, form: str, style: Style) -> list[Segment]:
     if value is None:
-        return [Segment("       -", theme.FAINT)]
+        return [Segment("      -", theme.FAINT)]
     bar = _BARS[int(min(max(value / most, 0), 0.999) * len(_BARS))]
-    return [Segment(f"  {bar}", style), Segment(format(value, form), theme.PLAIN)]
+    return [Segment(f" {bar}", style), Segment(format(value, form), theme.PLAIN)]
 
 
 def _fitted(token: str, width: int) -> str:

@@ -64,7 +64,7 @@ def _spike(sentence: Sentence, word: Word, spike: Spike, attention: list[float])
     return Text.assemble(
         ("▲ spike: ", theme.SPIKE),
         f"its attention is unusually spread out for {kind} here (z = {spike.z:.1f}).",
-        (f" It went to {places}." if places else "", theme.MUTED),
+        (f"\n  It went to {places}." if places else "", theme.MUTED),
     )
 
 
