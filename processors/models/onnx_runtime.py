@@ -50,8 +50,9 @@ def _open(folder: Path) -> Network | None:
         return None
     try:
         facts = msgspec.json.decode((folder / onnx_cache.FACTS).read_bytes(), type=Facts)
-        tokenizer = Tokenizer.from_file(str(folder / onnx_cache.TOKENIZER))
         session = _session(folder / onnx_cache.GRAPH)
+        # This holds the interpreter, so it goes after the part that other threads can overlap.
+        tokenizer = Tokenizer.from_file(str(folder / onnx_cache.TOKENIZER))
         names = [output.name for output in session.get_outputs()]
 
         def run(inputs: Arrays) -> Arrays:
