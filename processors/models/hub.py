@@ -70,6 +70,7 @@ def _cached(repository: str, revision: str | None) -> Path | None:
 
 def _download(repository: str, revision: str | None, progress: Progress) -> Path:
     task = f"Downloading {repository}"
+    arrived = False  # a bar draws itself once more whenever it is collected
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -77,7 +78,7 @@ def _download(repository: str, revision: str | None, progress: Progress) -> Path
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: Any, **__: Any) -> None:
-            if self.in_bytes:
+            if self.in_bytes and not arrived:
                 progress(task, self.n, self.total or None)
 
     # tqdm's own lock starts a process, which fails while a Textual screen holds standard error.
@@ -85,7 +86,7 @@ def _download(repository: str, revision: str | None, progress: Progress) -> Path
     huggingface_hub.logging.set_verbosity_error()
     for weights in _WEIGHTS:
         folder = _snapshot(repository, revision, weights, tqdm_class=Bar)
-        if any(folder.glob(weights)):
+        if arrived := any(folder.glob(weights)):
             return folder
     raise FileNotFoundError("its weights did not arrive")
 

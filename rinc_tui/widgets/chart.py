@@ -39,7 +39,9 @@ class Chart(ScrollView, can_focus=False):
         own = [s.step for s in rows.sentence.steps if s.word_index == self._selected_word] or [1]
         x = rows.fixed_width + sum(rows.columns[: own[-1]]) - view.width
         y = max(min(self.scroll_y, own[0] - 1), HEADER_LINES + own[-1] - view.height)
-        self.scroll_to(max(math.ceil(x / CELL), 0) * CELL, y, animate=False, immediate=True, force=True)
+        self.scroll_to(
+            max(math.ceil(x / CELL), 0) * CELL, y, animate=False, immediate=True, force=True
+        )
 
     def render_line(self, y: int) -> Strip:
         rows, (left, top), width = self._rows, self.scroll_offset, self.size.width
