@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
+from itertools import chain
 
 from processors.batch import Text, run_texts
 from processors.choices import Choices
@@ -40,17 +41,18 @@ def run(arguments: Namespace) -> int:
                 except LimitError as error:
                     say(f"rinc-tui: {source}, line {line} was skipped: {error}.")
 
+        progress("Running", 0, len(numbered))
+        results = run_texts(Engine(models), texts())
+        if not (first := next(results, None)):
+            raise RincError(f"No line of {source} could be run, so nothing was written.")
         # A new file keeps what an interruption leaves. An old one goes only for a whole new one.
-        with atomically(output) if output.exists() else nullcontext(output) as path:
-            writer = None
-            progress("Running", 0, len(numbered))
-            for events in run_texts(Engine(models), texts()):
-                writer = writer or Writer(path, models.setup, overwrite=arguments.force)
+        with (
+            atomically(output) if output.exists() else nullcontext(output) as path,
+            closing(Writer(path, models.setup, overwrite=arguments.force)) as writer,
+        ):
+            for events in chain([first], results):
                 writer.write(events)
                 written += 1
                 progress("Running", events[0].sentence, len(numbered))
-            if not writer:
-                raise RincError(f"No line of {source} could be run, so nothing was written.")
-            writer.close()
     say(f"Wrote {written} of {len(numbered)} sentences to {output}.")
     return int(written < len(numbered))
