@@ -127,7 +127,7 @@ def main() -> None:
     systems = {"ours": load_models(Choices())} | {n: baseline(n) for n in ("plain", "careful")}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with closing(Writer(folder / "out.jsonl", systems["ours"].setup)) as out:
+        with closing(Writer(folder / "out.jsonl", "x")) as out:
             if "live" in arguments.only:
                 live(systems, usual[:20], long[:5], out)
             if "files" in arguments.only:

@@ -42,7 +42,9 @@ def mean_over(values: Floats, heads: Sequence[AttentionHead] | None) -> Floats:
     return mean
 
 
-def measure_word(word: WordReading, named: NamedHeads | None, spike: Spike | None) -> WordMeasures:
+def measure_word(
+    word: WordReading, word_index: int, named: NamedHeads | None, spike: Spike | None
+) -> WordMeasures:
     """Each head's entropy is its maximum over the word's pieces."""
     # A piece with nothing before it has no entropy.
     pieces = [
@@ -68,19 +70,21 @@ def measure_word(word: WordReading, named: NamedHeads | None, spike: Spike | Non
         entropy_head_self=mean(with_self, [named.subject_verb]) if named else None,
         entropies=rounded(without_self, 4),
         entropies_self=rounded(with_self, 4),
-        attention=_by_word(word, named.syntactic if named else None),
+        attention=_by_word(word, word_index, named.syntactic if named else None),
         expected=[(text, round(probability, 4)) for text, probability in word.expected],
         spike=spike,
     )
 
 
-def _by_word(word: WordReading, heads: Sequence[AttentionHead] | None) -> Row:
-    """Where the word's first piece looked: the start token, then each earlier word."""
+def _by_word(word: WordReading, word_index: int, heads: Sequence[AttentionHead] | None) -> Row:
+    """Where the word's first piece looked: before its sentence, then at each earlier word."""
     if not word.position:
         return []
     shares = mean_over(on_earlier_pieces(word.attention[:, :, 0], word.position), heads)
     before = np.concatenate([[0], shares.cumsum()])
-    return rounded(np.diff(before[[0, *word.word_starts]]), 4)
+    starts = word.word_starts[-word_index:]
+    slid_past = [starts[0]] * (word_index - len(starts))
+    return rounded(np.diff(before[[0, *slid_past, *starts]]), 4)
 
 
 def _number(value: float | None) -> float | None:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from processors import divergence
+from processors import between, divergence
 from processors.arrays import Floats, Ints
 from processors.distance import DISTANCES
 from processors.events import Distance, MeaningRow, ParseRow, Row, rounded
@@ -63,6 +63,12 @@ class RevisionCharts:
             for step, heads in enumerate(self._heads)
         ]
 
+    def between_steps(self) -> bytes | None:
+        if not 0 < len(self._heads) <= between.MAX_TOKENS:
+            return None
+        squares = divergence.label_jsd_between(self._heads, list(self._labels))
+        return between.pack(square[None] for square in squares)
+
     def _first_steps(self) -> tuple[Ints, Floats]:
         """A parse put together from each token's own step, where later heads are unseen."""
         heads_seen, k = self._first_labels[-1].shape
@@ -77,31 +83,46 @@ class MeaningCharts:
 
     def __init__(self, distance: Distance) -> None:
         self._distance = DISTANCES[distance]
-        self._states = Spool()
+        self.states = Spool()
         self._first_states: list[Floats] = []
 
     def push(self, states: Floats) -> MeaningRow:
         """states: [layer, n, width]."""
         previous, first = np.zeros((2, *states.shape[:2]))
         if self._first_states:
-            previous[:, :-1] = self._distance(states[:, :-1], self._states[-1])
+            previous[:, :-1] = self._distance(states[:, :-1], self.states[-1])
             first[:, :-1] = self._distance(states[:, :-1], np.stack(self._first_states, axis=1))
-        self._states.append(states)
+        self.states.append(states)
         self._first_states.append(states[:, -1].copy())
         return MeaningRow(previous=rounded(previous), first=rounded(first))
 
     def truncate(self, steps: int) -> None:
         del self._first_states[steps:]
-        self._states.truncate(steps)
+        self.states.truncate(steps)
 
     def against_last(self) -> list[list[Row]] | None:
         if not self._first_states:
             return None
-        last = self._states[-1]
+        last = self.states[-1]
         return [
-            rounded(self._distance(self._states[step], last[:, : step + 1]))
-            for step in range(len(self._states))
+            rounded(self._distance(self.states[step], last[:, : step + 1]))
+            for step in range(len(self.states))
         ]
+
+    def between_steps(self) -> bytes | None:
+        if not 0 < len(self.states) <= between.MAX_TOKENS:
+            return None
+        states = list(self.states)
+        return between.pack(
+            self._square(np.stack([step[:, token] for step in states[token:]], axis=1))
+            for token in range(len(states))
+        )
+
+    def _square(self, states: Floats) -> Floats:
+        """[layer, step, width] -> [layer, step, step]."""
+        # A distance may hold the difference of every pair, so a long sentence goes layer by layer.
+        parts = np.array_split(states, len(states) if states.shape[1] > 24 else 1)
+        return np.concatenate([self._distance(x[:, :, None], x[:, None]) for x in parts])
 
 
 def _likeliest(probabilities: Floats, names: list[Name]) -> list[list[tuple[Name, float]]]:

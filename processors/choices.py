@@ -16,5 +16,8 @@ class Choices:
     distance: Literal["cosine", "euclidean", "manhattan"] = "cosine"
     leading_space: bool = True
     calibration: Path | None = None
+    context: Literal["sentence", "all"] = "sentence"
+    window: int | None = None  # pieces; None is the language model's own
+    stride: int | None = None  # None is half the window
     device: str = "cpu"
     runtime: Literal["auto", "torch"] = "auto"

@@ -1,6 +1,7 @@
 """Entropies and divergences of a parser's distributions, in nats."""
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -34,8 +35,22 @@ def label_jsd(heads: Ints, labels: Floats, other_heads: Ints, other_labels: Floa
     return mean
 
 
+def label_jsd_between(heads: Sequence[Ints], labels: Sequence[Floats]) -> Iterator[Floats]:
+    """`label_jsd` for all pairs of steps: [step, step] for each token, from its own."""
+    n = len(heads)
+    chosen = np.zeros((n, n), int)
+    for step, row in enumerate(heads):
+        chosen[step, : step + 1] = row
+    # What each step makes of the arcs that every step chose: [chooser, token, k].
+    views = [_arc_labels(labels[step], chosen[:, : step + 1]) for step in range(n)]
+    for token in range(n):
+        view = np.stack([seen[token:, token] for seen in views[token:]])
+        one_arc = jsd(view, view.diagonal().T)
+        yield (one_arc + one_arc.T) / 2
+
+
 def _arc_labels(labels: Floats, arcs: Ints) -> Floats:
-    """P(t, i, h) for arcs [2, tokens]: uniform where the step had not yet seen the head."""
+    """P(t, i, h) for arcs [any, tokens]: uniform where the step had not yet seen the head."""
     _, heads_seen, k = labels.shape
     picked: Floats = labels[np.arange(arcs.shape[1]), np.minimum(arcs, heads_seen - 1)]
     picked[arcs >= heads_seen] = 1 / k

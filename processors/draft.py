@@ -1,19 +1,29 @@
 """A sentence under way. Turns the models' readings into events, live or in batches alike."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from processors.attention import measure_word
 from processors.charts import MeaningCharts, RevisionCharts
 from processors.events import Committed, Revoked, Setup, Step, Word
 from processors.readings import PrefixReading, WordReading
 from processors.spikes import Calibration
+from processors.spool import Spool
 from processors.treebank.tree import FINITE
+
+KeepStates: TypeAlias = Callable[[int, Spool], None]  # a sentence's number, and each step's states
 
 
 class Draft:
     def __init__(
-        self, number: int, setup: Setup, calibration: Calibration | None, clock: Callable[[], float]
+        self,
+        number: int,
+        setup: Setup,
+        calibration: Calibration | None,
+        clock: Callable[[], float],
+        keep: KeepStates | None = None,
     ) -> None:
+        self._keep = keep
         self.number = number
         self._setup, self._calibration, self._clock = setup, calibration, clock
         self._revisions, self._meaning = RevisionCharts(), MeaningCharts(setup.distance)
@@ -32,7 +42,7 @@ class Draft:
             tags = [step.parse.tags[-1] for step in steps if step.parse]
             finite = any(tag.endswith(FINITE) for tag in tags) if tags else None
             spike = self._calibration.score(reading, finite) if self._calibration else None
-            measures = measure_word(reading, self._setup.named_heads, spike)
+            measures = measure_word(reading, steps[0].word_index, self._setup.named_heads, spike)
         return Word(steps[0].time, self.number, steps[0].word_index, text, measures)
 
     def revoke(self, words_kept: int, steps_kept: int) -> Revoked:
@@ -42,5 +52,11 @@ class Draft:
         return Revoked(self._clock(), self.number, words_kept)
 
     def commit(self) -> Committed:
-        charts = self._revisions.against_last(), self._meaning.against_last()
-        return Committed(self._clock(), self.number, *charts)
+        if self._keep and len(self._meaning.states):
+            self._keep(self.number, self._meaning.states)
+        return self.as_if_ended()
+
+    def as_if_ended(self) -> Committed:
+        last = self._revisions.against_last(), self._meaning.against_last()
+        between = self._revisions.between_steps(), self._meaning.between_steps()
+        return Committed(self._clock(), self.number, *last, *between)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from processors import limits
-from processors.draft import Draft
+from processors.draft import Draft, KeepStates
 from processors.edits import Add, Commit, Edit, Revoke
 from processors.events import Event, Setup
 from processors.readings import CausalModel, PrefixModel, PrefixReading
@@ -44,9 +44,9 @@ class Models:
 class Engine:
     """Any history of edits gives the same charts as adding the words that survive it."""
 
-    def __init__(self, models: Models) -> None:
-        self.models = models
-        self._started = time.monotonic()
+    def __init__(self, models: Models, keep: KeepStates | None = None, elapsed: float = 0) -> None:
+        self.models, self._keep = models, keep
+        self._started = time.monotonic() - elapsed
         self._begin(1)
 
     @property
@@ -55,7 +55,7 @@ class Engine:
         return tuple(self._words)
 
     def draft(self, number: int) -> Draft:
-        return Draft(number, self.models.setup, self.models.calibration, self._clock)
+        return Draft(number, self.models.setup, self.models.calibration, self._clock, self._keep)
 
     def apply(self, edit: Edit) -> list[Event]:
         """Raises LimitError, and changes nothing, if an added word does not fit."""

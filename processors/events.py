@@ -9,16 +9,18 @@ from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from processors.arrays import Floats
 
-FORMAT = 1
+FORMAT = 2  # adds to format 1, which is therefore read as it is
 
 Row: TypeAlias = list[float]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Index: TypeAlias = Annotated[int, Meta(ge=1)]
 AttentionHead: TypeAlias = tuple[int, int]  # layer and head, from 0
 Distance: TypeAlias = Literal["cosine", "euclidean", "manhattan"]
+Context: TypeAlias = Literal["sentence", "all"]
 
 
 def rounded(values: Floats, decimals: int = 6) -> list:  # type: ignore[type-arg]
@@ -53,6 +55,26 @@ class Setup(Struct, frozen=True):
     bos: bool = True
     named_heads: NamedHeads | None = None
     calibration: str | None = None
+    context: Context = "sentence"
+    window: int | None = None  # None is the language model's own
+    stride: int | None = None  # None is half the window
+
+    def agrees_with(self, other: "Setup") -> bool:
+        """Whether they give the same numbers. Where a model lies and what runs it do not count."""
+        return _essence(self) == _essence(other)
+
+
+def _essence(setup: Setup) -> list[object]:
+    return [part.revision if isinstance(part, ModelInfo) else part for part in astuple(setup)]
+
+
+class Source(Struct, frozen=True):
+    """The input of a `run`."""
+
+    name: str
+    digest: str  # of its sentences and columns, as they were read
+    columns: tuple[str, ...]
+    shard: tuple[Index, Index] = (1, 1)
 
 
 class Header(Struct, frozen=True, tag="header", kw_only=True):
@@ -61,6 +83,12 @@ class Header(Struct, frozen=True, tag="header", kw_only=True):
     version: str
     created: str
     setup: Setup
+    source: Source | None = None
+    states: Annotated[str, Meta(pattern=r"^[^/\\:]+\.states$")] | None = None  # a folder beside it
+
+
+class End(Struct, frozen=True, tag="end"):
+    """A `run` came to the end of its input."""
 
 
 class Spike(Struct, frozen=True):
@@ -83,7 +111,7 @@ class WordMeasures(Struct, frozen=True):
     entropy_head_self: float | None
     entropies: list[Row]  # [layer][head], or empty
     entropies_self: list[Row]
-    attention: Row  # on the start token, then on each earlier word; empty if there is neither
+    attention: Row  # on all before the sentence, then on each earlier word; empty if there is none
     expected: list[tuple[str, float]]  # the likeliest pieces in this word's place
     spike: Spike | None  # None without a calibration
 
@@ -112,12 +140,14 @@ class _Event(Struct, frozen=True):
     sentence: Index
 
 
-class Word(_Event, frozen=True, tag="word"):
+class Word(_Event, frozen=True, tag="word", omit_defaults=True):
     """A word was added. A step for each of its tokens follows."""
 
     word_index: Index
     word: str
     lm: WordMeasures | None
+    columns: dict[str, str] = {}  # the input's own
+    continues: bool = False  # a first word that follows the sentence before, in one text
 
 
 class Step(_Event, frozen=True, tag="step"):
@@ -137,6 +167,8 @@ class Committed(_Event, frozen=True, tag="commit"):
 
     jsd_last: list[Row] | None  # [step][token]
     meaning_last: list[list[Row]] | None  # [step][layer][token]
+    jsd_between: bytes | None = None  # see between.py
+    meaning_between: bytes | None = None
 
 
 Event: TypeAlias = Word | Step | Revoked | Committed

@@ -1,6 +1,6 @@
 """What models hand to the engine, and the small interfaces that they stand behind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -33,7 +33,7 @@ class WordReading:
     surprisal: float | None
     surprisal_corrected: float | None
     attention: Floats  # [layer, head, p, position + p]
-    word_starts: Sequence[int]  # the position of each word so far, this one included
+    word_starts: Sequence[int]  # the position of each word in the window, this one included
     expected: Sequence[tuple[str, float]]
 
 
@@ -51,10 +51,13 @@ class CausalModel(Protocol):
     fingerprint: tuple[float, ...]
 
     def check(self, words: Sequence[str]) -> None:
-        """Raise LimitError if these words are too many."""
+        """Raise LimitError if a word is longer than the window."""
 
     def read_last(self, words: Sequence[str]) -> WordReading:
         """Read the last word, reusing the work done on those before it."""
 
     def read_all(self, texts: Sequence[Sequence[str]]) -> list[list[WordReading]]:
         """Read every word of every text."""
+
+    def read_on(self, words: Sequence[str], first: int) -> Iterator[WordReading]:
+        """Read a text of any length from `words[first]` on, in a sliding window."""

@@ -1,12 +1,11 @@
 """The fold over events. Live use, replay and export all read this, so they cannot disagree."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 
-from processors.divergence import MAX_JSD
+from processors import between
 from processors.events import Committed, Event, ParseRow, Revoked, Step, Word
-
-THRESHOLD = 0.45 * MAX_JSD
+from processors.view import THRESHOLD
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,37 @@ class Sentence:
     words: list[Word] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     end: Committed | None = None
+    recording: str = ""  # its name, where several are read together
 
     @property
     def text(self) -> str:
         return " ".join(word.word for word in self.words)
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return shared_columns(self.words)
+
+    @property
+    def parses(self) -> list[ParseRow]:
+        return [step.parse for step in self.steps if step.parse]
+
+    @property
+    def layers(self) -> int:
+        """How many meaning charts it has."""
+        return _form(self.steps[0])[1] if self.steps else 0
+
+    def steps_of(self, word_index: int) -> list[Step]:
+        return [step for step in self.steps if step.word_index == word_index]
+
+    def opens_word(self, step: int) -> bool:
+        return step == 1 or self.steps[step - 2].word_index != self.steps[step - 1].word_index
+
+    def role(self, step: int, token_index: int) -> str:
+        """A token's arc at a step, as in "nsubj of fell"."""
+        if not (parse := self.steps[step - 1].parse):
+            return ""
+        head, label = parse.heads[token_index - 1], parse.labels[token_index - 1]
+        return f"{label} of {self.steps[head - 1].token}" if head else "root"
 
     def changes(self, step: int, threshold: float = THRESHOLD) -> list[Change]:
         """The earlier tokens that `step` edited or flagged."""
@@ -53,6 +79,7 @@ class Sentence:
         match event:
             case Word():
                 _require(event.word_index == len(self.words) + 1, "a word is out of order")
+                self._require_steps()
                 self.words.append(event)
             case Step():
                 place = len(self.steps) + 1, len(self.words)
@@ -63,8 +90,13 @@ class Sentence:
                 del self.words[event.words_kept :]
                 self.steps = [step for step in self.steps if step.word_index <= event.words_kept]
             case Committed():
+                self._require_steps()
                 _check_end(event, self.steps)
                 self.end = event
+
+    def _require_steps(self) -> None:
+        covered = self.steps[-1].word_index if self.steps else 0
+        _require(covered == len(self.words), "a word has no step")
 
 
 @dataclass
@@ -81,6 +113,13 @@ class Session:
         self.sentences[-1].apply(event)
         if not self.sentences[-1].words:
             self.sentences.pop()
+
+
+def shared_columns(words: Sequence[Word]) -> dict[str, str]:
+    """The input's columns, where all these words have the same value."""
+    first = words[0].columns
+    others = [word.columns for word in words if word.columns != first]
+    return {k: v for k, v in first.items() if all(other.get(k) == v for other in others)}
 
 
 def fold(events: Iterable[Event]) -> Iterator[Sentence]:
@@ -116,6 +155,9 @@ def _check_end(end: Committed, steps: list[Step]) -> None:
     for step, layers in zip(steps, end.meaning_last or [], strict=False):
         _require(len(layers) == _form(step)[1], "a layer is missing")
         _check_rows(layers, step.step)
+    for packed, count in (end.jsd_between, 1), (end.meaning_between, steps and _form(steps[0])[1]):
+        fits = packed is None or len(packed) == between.size(len(steps), count or 0)
+        _require(fits, "a chart has the wrong size")
 
 
 def _form(step: Step) -> tuple[bool, int]:

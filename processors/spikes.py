@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 
 from processors.attention import bits, mean_over, on_earlier_pieces
-from processors.events import AttentionHead, NamedHeads, Spike
+from processors.events import AttentionHead, Context, NamedHeads, Spike
 from processors.readings import WordReading
 
 FORMAT = 1
@@ -36,14 +36,16 @@ class Rule(Struct, frozen=True):
         return float((entropy - mean) / deviation)
 
 
-class Calibration(Struct, frozen=True):
-    """Holds for one language model, with or without its start token."""
+class Calibration(Struct, frozen=True, omit_defaults=True):
+    """Holds for one language model, with or without its start token, and one kind of context."""
 
     format: int
     source: str
     lm_fingerprint: tuple[float, ...]
     bos: bool
     rules: dict[str, Rule]
+    context: Context = "sentence"
+    window: int | None = None
 
     def score(self, word: WordReading, finite: bool | None) -> Spike:
         """`finite` says whether the parser, if there is one, took it for a finite verb."""

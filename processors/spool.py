@@ -5,6 +5,7 @@ The charts against the last step need every earlier step's states: over 1 GB for
 
 import tempfile
 import weakref
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +32,9 @@ class Spool:
 
     def __len__(self) -> int:
         return len(self._entries)
+
+    def __iter__(self) -> Iterator[Floats]:
+        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> Floats:
         entry = self._entries[index]

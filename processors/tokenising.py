@@ -75,7 +75,7 @@ def _token_starts(word: str) -> Iterator[int]:
 def ends_sentence(word: str) -> bool:
     """Whether it ends in a full stop that is no abbreviation's, or in ! or ?."""
     last = straighten(word).rstrip(_CLOSERS)[-_LONGEST_ENDING:]
-    return bool(_SENTENCE_END.fullmatch(tokenise(last)[-1]))
+    return bool(last and _SENTENCE_END.fullmatch(tokenise(last)[-1]))
 
 
 def split_sentences(words: Sequence[str], start: int = 0) -> list[Sequence[str]]:

@@ -1,1 +1,29 @@
-"""The command line and the screens of rinc-tui."""
+"""Watch Transformers change their mind, word by word. docs/python.md describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from processors.analysis.contrast.design import Design
+    from processors.choices import Choices
+    from processors.errors import RincError
+    from processors.sources.layout import Layout
+    from processors.view import Drawing, View
+    from rinc_tui.api.jobs import compare, load, measure, run
+    from rinc_tui.api.results import Compared, Results
+
+__all__ = [
+    "Choices", "Compared", "Design", "Drawing", "Layout", "Results", "RincError", "View",
+    "compare", "load", "measure", "run",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    """On first use, so that the command line starts without pandas."""
+    if name not in __all__:
+        raise AttributeError(f"module 'rinc_tui' has no attribute '{name}'")
+    return getattr(import_module("rinc_tui.api.jobs"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

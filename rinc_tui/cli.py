@@ -1,6 +1,7 @@
 """The entry point: runs a command, and turns what goes wrong into one line."""
 
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,8 @@ from rinc_tui.terminal import say
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         status: int = importlib.import_module(f"rinc_tui.commands.{arguments.command}").run(

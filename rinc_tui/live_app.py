@@ -8,6 +8,7 @@ from textual import events
 from textual.widget import Widget
 
 from processors.choices import Choices
+from processors.recording.recorder import Recorder
 from processors.spelling import printable
 from rinc_tui import theme
 from rinc_tui.chart_app import ChartApp
@@ -26,9 +27,9 @@ _INVITATION = Text.assemble(
 
 
 class LiveApp(ChartApp):
-    def __init__(self, choices: Choices, folder: Path | None) -> None:
+    def __init__(self, choices: Choices, folder: Path | None, keep_states: bool = False) -> None:
         super().__init__()
-        self.worker = Worker(choices, folder, self.post_message)
+        self.worker = Worker(choices, Recorder(folder, keep_states), self.post_message)
         self.line = WordLine(self.worker.submit)
         self._recording = folder is not None
 

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from processors.progress import Progress
 from processors.spelling import printable
@@ -14,6 +15,10 @@ _SECONDS_WORTH_A_LINE = 3
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(message: str) -> None:
+    say(f"rinc-tui: {message}")
 
 
 @contextmanager
@@ -46,14 +51,16 @@ def showing_progress() -> Iterator[Progress]:
 
 class _Log:
     def __init__(self) -> None:
-        self._task, self._next_line = "", 0.0
+        self._task, self._next_line, self._started = "", 0.0, 0.0
 
     def __call__(self, task: str, done: float = 0, total: float | None = None) -> None:
         now = time.monotonic()
         if task != self._task:
             self._task, self._next_line = task, now + _SECONDS_WORTH_A_LINE
+            self._started = now
             if total is None:
                 say(task)
-        elif total and now >= self._next_line:
+        elif total and done and now >= self._next_line:
             self._next_line = now + _SECONDS_BETWEEN_LOG_LINES
-            say(f"{task}: {done / total:.0%}")
+            left = timedelta(seconds=round((now - self._started) * max(total / done - 1, 0)))
+            say(f"{task}: {done / total:.0%}, {left} left")

@@ -4,7 +4,6 @@ import queue
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from textual.message import Message
 
@@ -60,9 +59,9 @@ def load(choices: Choices, progress: Progress) -> Models:
 
 class Worker:
     def __init__(
-        self, choices: Choices, folder: Path | None, post: Callable[[Message], object]
+        self, choices: Choices, recorder: Recorder, post: Callable[[Message], object]
     ) -> None:
-        self.recorder = Recorder(folder)
+        self.recorder = recorder
         self._choices, self._post = choices, post
         self._lines: queue.SimpleQueue[tuple[Sequence[str], bool] | None] = queue.SimpleQueue()
         self._submitted = self._finished = 0
@@ -94,7 +93,11 @@ class Worker:
         try:
             models = load(self._choices, self._report)
             self._post(Loaded(models.setup))
-            line = TypedLine(Engine(models), self._notice, lambda words: self._post(Closed(words)))
+            line = TypedLine(
+                Engine(models, self.recorder.keep),
+                self._notice,
+                lambda words: self._post(Closed(words)),
+            )
             while change := self._lines.get():
                 for events in line.update(*change):
                     if self._stopping.is_set():

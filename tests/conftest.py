@@ -1,5 +1,5 @@
 import os
-from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -7,9 +7,8 @@ from hypothesis import settings
 
 from processors.choices import Choices
 from processors.models.loading import load_models
-from processors.recording.writer import Writer
 from rinc_tui.cli import main
-from tests.helpers import GARDEN_PATH, save_tiny_bert, typed
+from tests.helpers import GARDEN_PATH, rows, save, save_tiny_bert, typed
 from tests.local_hub import LocalHub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,10 +21,10 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session")
 def data(request):
-    folder = Path(os.environ.get("RINC_DATA_DIR", "no such folder"))
+    folder = Path(os.environ.get("RINC_DATA_DIR", "no such folder")).resolve()
     if not folder.is_dir():
         give_up = pytest.fail if request.config.getoption("--require-data") else pytest.skip
-        give_up("needs EWT and SAP: set RINC_DATA_DIR as docs/development.md says")
+        give_up("needs the public data: set RINC_DATA_DIR as docs/development.md says")
     return folder
 
 
@@ -37,9 +36,43 @@ def models():
 @pytest.fixture(scope="session")
 def recording(models, tmp_path_factory):
     path = tmp_path_factory.mktemp("recording") / "garden-path.jsonl"
-    with closing(Writer(path, models.setup)) as writer:
-        writer.write(typed(models, GARDEN_PATH))
-    return path
+    return save(path, models, typed(models, GARDEN_PATH))
+
+
+@pytest.fixture
+def run(cli, models, tmp_path, monkeypatch):
+    """Runs a file, or text saved under a name, in a scratch folder. Returns the recording."""
+    monkeypatch.chdir(tmp_path)
+    for module in "run", "compare":  # loading the default models again would take most of the time
+        monkeypatch.setattr(
+            f"rinc_tui.commands.{module}.load_models",
+            lambda choices, progress: models if choices == Choices() else load_models(choices),
+        )
+    numbers = count(1)
+
+    def call(source, *options, name="in.txt", status=0):
+        if isinstance(source, str):
+            Path(name).write_text(source, "utf-8")
+        output = tmp_path / f"run-{next(numbers)}.jsonl"
+        found, _, call.messages = cli(
+            "run", name if isinstance(source, str) else source, "-o", output, *options
+        )
+        assert found == status, call.messages
+        return output
+
+    return call
+
+
+@pytest.fixture
+def exported(cli):
+    """A table's rows, through the command line."""
+
+    def call(path, name, *options):
+        status, out, error = cli("export", path, "--table", name, *options)
+        assert (status, error) == (0, "")
+        return rows(out)
+
+    return call
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,17 @@
 import csv
 import io
 import string
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from processors.analysis.tables import TABLES, View
+from processors.analysis.tables import KINDS
 from processors.edits import Add, Commit
 from processors.engine import Engine
+from processors.recording.writer import Writer, new_header
 from processors.session import fold
+from processors.view import View
 
 DATA = Path(__file__).parent / "data"
 GARDEN_PATH = "The professor noticed the grant gained more attention."
@@ -21,13 +24,23 @@ def typed(models, text, end=True):
 
 
 def table(name, events, **view):
-    return [row for s in fold(events) for row in TABLES[name].records(s, View(**view))]
+    found = KINDS[name].rows(fold(events), View(**view), lambda message: None)
+    return [{"sentence": sentence.number} | record for sentence, record, _ in found]
+
+
+def save(path, models, events):
+    with closing(Writer.start(path, new_header(models.setup))) as writer:
+        writer.write(events)
+    return path
 
 
 def assert_same_numbers(found, expected, layers=(None,)):
     """Within the promised 1e-4 for charts and 1e-3 bits, and equal in all else."""
     for layer in layers:
-        cells = zip(*(table("cells", e, layer=layer) for e in (found, expected)), strict=True)
+        cells = zip(
+            *(table("cells", e, layer=layer, reference_step=2) for e in (found, expected)),
+            strict=True,
+        )
         for one, other in cells:
             assert one == pytest.approx(other, abs=1e-4)
     for one, other in zip(table("words", found), table("words", expected), strict=True):

@@ -1,6 +1,6 @@
 import pytest
 
-from processors.analysis.tables import TABLES
+from processors.analysis.tables import MAIN_TABLES
 from tests.helpers import DATA, GARDEN_PATH, rows
 
 PROMISED = {
@@ -24,7 +24,7 @@ def export(cli, recording):
     return call
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", MAIN_TABLES)
 def test_each_table_has_its_rows_and_a_value_in_each_promised_column(export, name):
     found = export(name)
     assert len(found) == {"words": 8, "tokens": 9, "cells": 45, "sentences": 1}[name]

@@ -20,7 +20,7 @@ def files(tmp_path, monkeypatch):
         "empty.txt": b"\n",
         "image.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d",
         "other.jsonl": b'{"type": "header"}\n',
-        "newer.jsonl": SAMPLE.read_bytes().replace(b'"format":1', b'"format":2'),
+        "newer.jsonl": SAMPLE.read_bytes().replace(b'"format":1', b'"format":99'),
         "cycle.conllu": b"1\ta\ta\tX\t_\t_\t2\tdep\t_\t_\n2\tb\tb\tX\t_\t_\t1\tdep\t_\t_\n",
     }.items():
         (tmp_path / name).write_bytes(content)

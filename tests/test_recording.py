@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from processors.analysis.tables import TABLES
+from processors.analysis.tables import MAIN_TABLES
 from processors.edits import Add, Commit, Revoke
 from processors.engine import Engine
 from processors.errors import RincError
-from processors.events import Setup
 from processors.recording.reader import Recording
-from processors.recording.writer import Writer
+from processors.recording.writer import Writer, new_header
 from processors.session import fold
 from tests.helpers import DATA, table
 
@@ -21,7 +20,7 @@ SAMPLE = DATA / "format-1.jsonl"
 def test_replay_equals_live(models, tmp_path):
     engine, live = Engine(models), []
     edits = [Add("Dogs"), Add("don't"), Revoke(), Add("bark."), Commit(), Add("“Café\x1b")]
-    with closing(Writer(tmp_path / "r.jsonl", models.setup)) as writer:
+    with closing(Writer.start(tmp_path / "r.jsonl", new_header(models.setup))) as writer:
         for edit in edits:
             writer.write(events := engine.apply(edit))
             live += events
@@ -47,7 +46,7 @@ def test_a_cut_costs_only_the_line_that_it_falls_in(tmp_path_factory, cut):
     events = list(Recording(path).events(notices.append))
     assert events == list(Recording(SAMPLE).events())[: whole[: cut + 1].count(b"\n") - 1]
     assert len(notices) == (b"\n" not in whole[cut - 1 : cut + 1])
-    for name in TABLES:
+    for name in MAIN_TABLES:
         table(name, events)
 
 
@@ -71,7 +70,7 @@ def test_a_changed_recording_is_read_or_refused_but_never_crashes(tmp_path_facto
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     with suppress(RincError):
         events = list(Recording(path).events())
-        sizes = {name: len(table(name, events)) for name in TABLES}
+        sizes = {name: len(table(name, events)) for name in MAIN_TABLES}
         assert sizes["cells"] >= sizes["tokens"]
 
 
@@ -89,7 +88,7 @@ def test_damage_in_the_middle_is_named_and_not_taken_for_a_cut(tmp_path):
 
 
 def test_sessions_in_the_same_second_get_files_of_their_own(tmp_path):
-    writers = [Writer.in_folder(tmp_path, Setup()) for _ in range(3)]
+    writers = [Writer.in_folder(tmp_path) for _ in range(3)]
     for writer in writers:
         writer.close()
     assert len(list(tmp_path.iterdir())) == 3

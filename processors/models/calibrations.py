@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from processors.choices import Choices
 from processors.errors import RincError
 from processors.models import identity
 from processors.spikes import FORMAT, Calibration
@@ -23,15 +24,17 @@ def is_gpt2(fingerprint: Sequence[float]) -> bool:
     return identity.same(fingerprint, _GPT2)
 
 
-def find(fingerprint: Sequence[float], bos: bool, given: Path | None) -> Calibration | None:
+def find(fingerprint: Sequence[float], choices: Choices) -> Calibration | None:
+    given, wanted = choices.calibration, (choices.bos, choices.context, choices.window)
     for path in [given] if given else sorted(_SHIPPED.glob("spikes-*.json")):
         calibration = _read(path)
-        if calibration.bos == bos and identity.same(calibration.lm_fingerprint, fingerprint):
+        fitted = calibration.bos, calibration.context, calibration.window
+        if fitted == wanted and identity.same(calibration.lm_fingerprint, fingerprint):
             return calibration
     if given:
         raise RincError(
-            f"{given} was fitted for another language model or another --no-bos setting. "
-            "Fit one with `rinc-tui calibrate`."
+            f"{given} was fitted for another language model, or another --no-bos, --context or "
+            "--window. Fit one with `rinc-tui calibrate`."
         )
     return None
 

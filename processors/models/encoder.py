@@ -22,9 +22,10 @@ class Encoder:
         parser: ParserConfig | None = None,
         gives_states: bool = True,
         leading_space: bool = True,
+        framed: bool = True,
     ) -> None:
         self._network, self._parser, self._gives_states = network, parser, gives_states
-        self._pieces = PieceEncoder(network.tokenizer, network.facts.window, leading_space)
+        self._pieces = PieceEncoder(network.tokenizer, network.facts.window, leading_space, framed)
 
     def check(self, tokens: Sequence[str]) -> None:
         self._pieces.split(tokens)

@@ -53,8 +53,8 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
         encoders.append(Encoder(encoding, leading_space=choices.leading_space))
     lm = calibration = named_heads = None
     if predicting:
-        lm = LanguageModel(predicting, choices.bos)
-        calibration = calibrations.find(lm.fingerprint, choices.bos, choices.calibration)
+        lm = LanguageModel(predicting, choices.bos, choices.window, choices.stride)
+        calibration = calibrations.find(lm.fingerprint, choices)
         named_heads = GPT2_HEADS if calibrations.is_gpt2(lm.fingerprint) else None
     setup = Setup(
         parser=ModelInfo(parser.name, parser.digest, parsing.runtime)
@@ -68,8 +68,22 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
         bos=choices.bos,
         named_heads=named_heads,
         calibration=calibrations.describe(calibration) if calibration else None,
+        context=choices.context,
+        window=choices.window,
+        stride=choices.stride,
     )
     return Models(setup, encoders, lm, calibration)
+
+
+def load_causal_states(choices: Choices, progress: Progress = silent) -> Encoder:
+    """The language model's hidden states, for tokens joined by spaces and no start token."""
+    if choices.lm == OFF:
+        raise RincError("The four-sentence analysis needs a causal model. Name one with --lm.")
+    blueprint = Blueprint(hub.fetch(choices.lm, progress=progress), any_direction=True)
+    # It reads whole sentences only, so an export would cost more than it saves.
+    return Encoder(
+        _on_torch(blueprint, choices.device, progress), leading_space=False, framed=False
+    )
 
 
 def _load_networks(

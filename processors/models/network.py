@@ -17,6 +17,7 @@ class Blueprint:
     snapshot: Snapshot
     causal: bool = False
     parser: ParserFolder | None = None
+    any_direction: bool = False  # take a causal model's states as if it were an encoder
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,16 @@ def for_plain_text(tokenizer: Tokenizer) -> Tokenizer:
 
 
 class PieceEncoder:
-    def __init__(self, tokenizer: Tokenizer, window: int, leading_space: bool = True) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, window: int, leading_space: bool = True, framed: bool = True
+    ) -> None:
         self._tokenizer = for_plain_text(tokenizer)
         self._window = window
         self._first_gap = " " if leading_space else ""
         self._pieces = lru_cache(maxsize=50_000)(self._encode)
-        framed = tokenizer.encode("a")
-        inside = [i for i, special in enumerate(framed.special_tokens_mask) if not special]
-        self._opening, self._closing = framed.ids[: inside[0]], framed.ids[inside[-1] + 1 :]
+        frame = tokenizer.encode("a", add_special_tokens=framed)
+        inside = [i for i, special in enumerate(frame.special_tokens_mask) if not special]
+        self._opening, self._closing = frame.ids[: inside[0]], frame.ids[inside[-1] + 1 :]
 
     def _encode(self, text: str) -> list[int]:
         # Some tokenizers drop characters, and a token needs a piece to have a state.

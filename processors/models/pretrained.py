@@ -11,11 +11,12 @@ from processors.errors import RincError, first_line
 from processors.models.hub import Snapshot
 
 
-def load_encoder(snapshot: Snapshot) -> transformers.PreTrainedModel:
-    if _reads_ahead(snapshot) is not True:
+def load_encoder(snapshot: Snapshot, any_direction: bool = False) -> transformers.PreTrainedModel:
+    if not any_direction and _reads_ahead(snapshot) is not True:
         raise RincError(
             f"{snapshot.name} is not a bidirectional encoder, so it never revises a state. "
-            "Name an encoder such as roberta-base; a causal model goes with --lm."
+            "Name an encoder such as roberta-base. A causal model goes with --lm, and "
+            "`compare --baseline-verb` analyses its states."
         )
     return _load_weights(transformers.AutoModel, snapshot)
 

@@ -58,7 +58,8 @@ def build(blueprint: Blueprint) -> Built:
 
 def _build_encoder(blueprint: Blueprint) -> Built:
     module: torch.nn.Module
-    module = encoder = EncoderModule(pretrained.load_encoder(blueprint.snapshot)).eval()
+    model = pretrained.load_encoder(blueprint.snapshot, blueprint.any_direction)
+    module = encoder = EncoderModule(model).eval()
     tokenizer, window = pretrained.load_tokenizer(blueprint.snapshot)
     pieces = PieceEncoder(tokenizer, window)
     traced = pieces.inputs([identity.PROBE])

@@ -4,14 +4,18 @@ import codecs
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import msgspec
 
 from processors.errors import RincError
-from processors.events import FORMAT, Event, Header
-from processors.session import Session
+from processors.events import FORMAT, End, Event, Header
+from processors.session import Sentence, Session
+
+Notice: TypeAlias = Callable[[str], object]
 
 _LONGEST_HEADER = 2**20
+_BUFFER = 2**20
 
 
 class _Signature(msgspec.Struct):
@@ -27,18 +31,41 @@ class Recording:
         with path.open("rb") as file:
             self.header = self._header(file.readline(_LONGEST_HEADER))
 
-    def events(self, notice: Callable[[str], None] = warnings.warn) -> Iterator[Event]:
+    def events(self, notice: Notice = warnings.warn) -> Iterator[Event]:
         """A cut-off last line gets a notice. Damage anywhere else raises RincError."""
-        decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-        check = Session()
-        with self.path.open("rb") as file:
-            next(file)
+        return (event for event, _ in self.located_events(notice))
+
+    def located_events(self, notice: Notice) -> Iterator[tuple[Event, int]]:
+        """Each event, with the byte at which its line ends."""
+        session = Session()
+        for located in self._read(session, notice):
+            del session.sentences[:-1]
+            yield located
+
+    def sentences(self, notice: Notice = warnings.warn) -> Iterator[Sentence]:
+        """Each sentence as it finally stood, holding one at a time in memory."""
+        session = Session()
+        for _ in self._read(session, notice):
+            if len(session.sentences) > 1:
+                yield session.sentences.pop(0)
+        yield from session.sentences
+
+    def _read(self, session: Session, notice: Notice) -> Iterator[tuple[Event, int]]:
+        decoder: msgspec.json.Decoder[Event | Header | End]
+        decoder = msgspec.json.Decoder(Event | Header | End)
+        unfinished = int(self.header.source is not None)
+        with self.path.open("rb", _BUFFER) as file:
+            offset = len(next(file))
             for number, line in enumerate(file, 2):
+                offset += len(line)
                 if line.isspace():
                     continue
                 try:
                     event = decoder.decode(line)
-                    check.apply(event)
+                    if not isinstance(event, Header | End):
+                        session.apply(event)
+                    elif isinstance(event, Header) and not same_run(self.header, event):
+                        raise ValueError("another recording starts here. Give them as two files")
                 except (ValueError, RecursionError, msgspec.DecodeError) as error:
                     # An editor may have put a line break after the cut, so the test is not for one.
                     if _is_json(line) or any(not rest.isspace() for rest in file):
@@ -46,9 +73,13 @@ class Recording:
                             f"{self.path} is damaged at line {number}: {error}"
                         ) from error
                     notice(f"{self.path} is cut off in line {number}. All before it was read.")
-                    return
-                del check.sentences[:-1]
-                yield event
+                    break
+                if isinstance(event, Header | End):
+                    unfinished += 1 if isinstance(event, Header) else -1
+                else:
+                    yield event, offset
+        if unfinished > 0:
+            notice(f"{self.path} is from a run that has not finished. Continue it with --resume.")
 
     def _header(self, line: bytes) -> Header:
         line = line.removeprefix(codecs.BOM_UTF8)
@@ -67,6 +98,15 @@ class Recording:
             ) from error
 
 
+def same_run(one: Header, other: Header) -> bool:
+    """Whether they are different shards of one input, under the same models and settings."""
+    if not (one.source and other.source):
+        return False
+    (k, n), (other_k, other_n) = one.source.shard, other.source.shard
+    same = one.source.digest == other.source.digest and one.setup.agrees_with(other.setup)
+    return same and n == other_n and k != other_k
+
+
 def _is_json(line: bytes) -> bool:
     try:
         msgspec.json.decode(line)
@@ -75,9 +115,13 @@ def _is_json(line: bytes) -> bool:
     return True
 
 
-def newest_recording(folder: Path) -> Path:
-    if not (paths := list(folder.glob("*.jsonl"))):
+def recordings_in(folder: Path) -> list[Path]:
+    if not (paths := sorted(folder.glob("[!.]*.jsonl"))):
         raise RincError(
             f"There is no recording in {folder}/. Name one, or run rinc-tui to make one."
         )
-    return max(paths, key=lambda path: path.stat().st_mtime)
+    return paths
+
+
+def newest_recording(folder: Path) -> Path:
+    return max(recordings_in(folder), key=lambda path: path.stat().st_mtime)

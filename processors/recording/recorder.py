@@ -1,19 +1,23 @@
 """A live session's recording, which may fail without ending the session."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from processors.errors import first_line
 from processors.events import Event, Setup
-from processors.recording.writer import Writer
+from processors.recording import states
+from processors.recording.writer import Writer, new_header
+from processors.spool import Spool
 
 
 class Recorder:
     """The file is made at the first event, so a session without words leaves none."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, keeps_states: bool = False) -> None:
         self.failure: str | None = None
-        self._folder = folder
+        self._folder, self._keeps_states = folder, keeps_states
         self._writer: Writer | None = None
         self._lock = threading.Lock()
 
@@ -22,15 +26,19 @@ class Recorder:
         return self._writer.path if self._writer else None
 
     def write(self, setup: Setup, events: list[Event]) -> None:
-        with self._lock:
+        with self._trying():
             if self._folder is None:
                 return
-            try:
-                self._writer = self._writer or Writer.in_folder(self._folder, setup)
-                self._writer.write(events)
-            except OSError as error:
-                # Events after a gap would make no sense, so there is no second try.
-                self.failure, self._folder = f"{self._folder}: {first_line(error)}", None
+            if not self._writer:
+                self._writer = Writer.in_folder(self._folder)
+                beside = self._writer.path.stem + states.SUFFIX if self._keeps_states else None
+                self._writer.write([new_header(setup, states=beside)])
+            self._writer.write(events)
+
+    def keep(self, sentence: int, steps: Spool) -> None:
+        with self._trying():
+            if self._folder and self._writer and self._keeps_states:
+                states.keep(self._writer.path.with_suffix(states.SUFFIX), sentence, steps)
 
     def close(self) -> None:
         """Waits for a write under way, so that the last line is whole."""
@@ -38,3 +46,12 @@ class Recorder:
             self._folder = None
             if self._writer:
                 self._writer.close()
+
+    @contextmanager
+    def _trying(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except OSError as error:
+                # Events after a gap would make no sense, so there is no second try.
+                self.failure, self._folder = f"{self._folder}: {first_line(error)}", None

@@ -10,33 +10,56 @@ from typing import Self
 import msgspec
 
 from processors import __version__
-from processors.events import FORMAT, Event, Header, Setup
+from processors.events import FORMAT, End, Event, Header, Setup, Source
+
+
+def new_header(setup: Setup, source: Source | None = None, states: str | None = None) -> Header:
+    return Header(
+        product="rinc-tui",
+        format=FORMAT,
+        version=__version__,
+        created=datetime.now().astimezone().isoformat(timespec="seconds"),
+        setup=setup,
+        source=source,
+        states=states,
+    )
 
 
 class Writer:
-    def __init__(self, path: Path, setup: Setup, overwrite: bool = False) -> None:
+    def __init__(self, path: Path, mode: str) -> None:
         self.path = path
-        self._file = FileIO(path, "w" if overwrite else "x")
+        self._file = FileIO(path, mode)
         self._encoder = msgspec.json.Encoder()
-        created = datetime.now().astimezone().isoformat(timespec="seconds")
-        header = Header(
-            product="rinc-tui", format=FORMAT, version=__version__, created=created, setup=setup
-        )
-        self.write([header])
 
     @classmethod
-    def in_folder(cls, folder: Path, setup: Setup) -> Self:
-        """A new recording, named for the time."""
+    def start(cls, path: Path, header: Header, overwrite: bool = False) -> Self:
+        writer = cls(path, "w" if overwrite else "x")
+        writer.write([header])
+        return writer
+
+    @classmethod
+    def go_on(cls, path: Path, offset: int) -> Self:
+        """Drops what follows the line that ends at `offset`."""
+        writer = cls(path, "r+")
+        writer._file.truncate(offset)
+        writer._file.seek(offset - 1)
+        if writer._file.read(1) != b"\n":
+            writer._file.write(b"\n")
+        return writer
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> Self:
+        """A new, empty file, named for the time."""
         folder.mkdir(parents=True, exist_ok=True)
         stem = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
         for copy in itertools.count(1):
             try:
-                return cls(folder / f"{stem}{f'_{copy}' if copy > 1 else ''}.jsonl", setup)
+                return cls(folder / f"{stem}{f'_{copy}' if copy > 1 else ''}.jsonl", "x")
             except FileExistsError:
                 continue
         raise AssertionError
 
-    def write(self, events: Iterable[Header | Event]) -> None:
+    def write(self, events: Iterable[Header | Event | End]) -> None:
         pending = memoryview(self._encoder.encode_lines(events))
         while pending:  # an unbuffered write may take only a part
             pending = pending[self._file.write(pending) :]

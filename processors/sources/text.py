@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -24,6 +25,13 @@ def read_text(path: Path) -> str:
     if text is None or "\0" in text or (text and decoded.contains_replacement_characters):
         raise RincError(f"{path} is not plain text in a known encoding. Save it as UTF-8 text.")
     return re.sub(r"\r\n?", "\n", text)
+
+
+def paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """What stands between empty lines, each with its first line's number."""
+    for _, run in groupby(enumerate(lines(text)), lambda pair: pair[1][0] - pair[0]):
+        numbers, texts = zip(*(line for _, line in run), strict=True)
+        yield numbers[0], "\n".join(texts)
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:

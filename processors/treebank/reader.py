@@ -12,12 +12,18 @@ from processors.treebank.tree import Node, Tree
 
 def read_treebank(path: Path) -> list[Tree]:
     """Every sentence's own tokens. Ranges (1-2) and empty nodes (8.1) are not tokens."""
-    trees: list[Tree] = []
+    return [tree for _, tree in read_documents(path)]
+
+
+def read_documents(path: Path) -> list[tuple[bool, Tree]]:
+    """Each tree, after whether it opens a document."""
+    trees: list[tuple[bool, Tree]] = []
     try:
         for sentence in conllu.parse(read_text(path)):
             if tokens := [token for token in sentence if isinstance(token["id"], int)]:
-                trees.append(_tree(tokens))
-                _mark_spaces(trees[-1], sentence)
+                opens = any(key.startswith("newdoc") for key in sentence.metadata)
+                trees.append((opens, _tree(tokens)))
+                _mark_spaces(trees[-1][1], sentence)
     except ParseException as error:
         raise RincError(f"{path} is not valid CoNLL-U: {error}") from error
     except ValueError as error:

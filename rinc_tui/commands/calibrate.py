@@ -9,13 +9,13 @@ from processors.calibrate import calibrate
 from processors.choices import Choices
 from processors.files import atomically
 from processors.models.loading import OFF, load_models
+from processors.output.places import free_output
 from rinc_tui.arguments import settings
-from rinc_tui.commands.output import free_output
 from rinc_tui.terminal import say, showing_progress
 
 
 def run(arguments: Namespace) -> int:
-    output = free_output(arguments, arguments.text)
+    output = free_output(arguments.output, [arguments.text], arguments.force)
     choices = replace(settings(Choices, arguments), model=OFF, encoder=OFF)
     with showing_progress() as progress:
         calibration = calibrate(load_models(choices, progress), arguments.text, progress)

@@ -14,7 +14,8 @@ from rinc_tui.terminal import say
 
 def run(arguments: Namespace) -> int:
     require_terminal("The live screen", "For a file or a pipe, use `rinc-tui run - -o OUT.jsonl`.")
-    app = LiveApp(settings(Choices, arguments), None if arguments.no_record else arguments.record)
+    folder = None if arguments.no_record else arguments.record
+    app = LiveApp(settings(Choices, arguments), folder, "keep_states" in arguments)
     try:
         status = show(app)
     finally:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from processors.recording.reader import Recording, newest_recording
-from rinc_tui.arguments import RECORDINGS
+from rinc_tui.arguments.common import RECORDINGS
 from rinc_tui.commands.screen import require_terminal, show
 from rinc_tui.replay_app import ReplayApp
 

@@ -7,8 +7,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from processors.events import Setup
-from processors.session import THRESHOLD
 from processors.spelling import printable
+from processors.view import THRESHOLD
 from rinc_tui import theme
 
 

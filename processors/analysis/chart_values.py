@@ -1,0 +1,82 @@
+"""Any of a recorded sentence's charts, as an array."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from processors import between
+from processors.arrays import Floats
+from processors.errors import RincError
+from processors.session import Sentence
+from processors.view import Measure, Reference
+
+MEASURE_NAMES: dict[Measure, str] = {
+    "jsd": "label JSD",
+    "jsd_heads": "head JSD",
+    "meaning": "meaning distance",
+    "arc_entropy": "arc entropy",
+}
+
+
+def chart(
+    sentence: Sentence,
+    measure: Measure,
+    reference: Reference = "previous",
+    layer: int | None = None,
+) -> Floats | None:
+    """[step, token], with NaN where there is no cell. None if the recording lacks this chart."""
+    size, end = len(sentence.steps), sentence.end
+    at = layer_index(sentence, layer) if measure == "meaning" else 0
+    if isinstance(reference, int) and measure in ("jsd", "meaning"):
+        packed = getattr(end, f"{measure}_between", None)
+        if packed is None or not 1 <= reference <= size:
+            return None
+        return between.against(packed, size, at, reference).round(6)
+    rows = _meaning(sentence, reference, at) if measure == "meaning" else None
+    if measure != "meaning":
+        rows = _parse(sentence, measure, reference)
+    if not rows:
+        return None
+    values = np.full((size, size), np.nan)
+    for step, row in enumerate(rows):
+        values[step, : len(row)] = row
+    return values
+
+
+def layer_index(sentence: Sentence, layer: int | None) -> int:
+    last = sentence.layers - 1
+    if sentence.layers and layer is not None and not 0 <= layer <= last:
+        raise RincError(f"There is no layer {layer}. This encoder has layers 0 to {last}.")
+    return last if layer is None else layer
+
+
+def default_measure(sentence: Sentence) -> Measure:
+    return "meaning" if sentence.layers and not sentence.parses else "jsd"
+
+
+def describe(measure: Measure, reference: Reference, layer: int | None) -> str:
+    name = MEASURE_NAMES[measure] + f" in layer {layer}" * (
+        measure == "meaning" and layer is not None
+    )
+    if measure == "arc_entropy":
+        return name
+    reference = "previous" if measure == "jsd_heads" else reference
+    step = f"step {reference}" if isinstance(reference, int) else f"the {reference} step"
+    return f"{name} against {step}"
+
+
+def _parse(
+    sentence: Sentence, measure: Measure, reference: Reference
+) -> Sequence[Sequence[float]] | None:
+    if measure == "jsd" and reference == "last":
+        return sentence.end.jsd_last if sentence.end else None
+    name = f"jsd_{reference}" if measure == "jsd" else measure
+    return [getattr(parse, name) for parse in sentence.parses]
+
+
+def _meaning(
+    sentence: Sentence, reference: Reference, layer: int
+) -> Sequence[Sequence[float]] | None:
+    if reference == "last":
+        return [row[layer] for row in sentence.end.meaning_last or ()] if sentence.end else None
+    return [getattr(s.meaning, str(reference))[layer] for s in sentence.steps if s.meaning]

@@ -1,0 +1,197 @@
+"""Runs an experiment's pairs, and averages their differences over items."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from processors.analysis.chart_values import layer_index
+from processors.analysis.contrast.alignment import UnalignedError
+from processors.analysis.contrast.bootstrap import Estimate, estimate
+from processors.analysis.contrast.causal import causal_effect
+from processors.analysis.contrast.design import Design
+from processors.analysis.contrast.item import ChartKey, Item, contrast
+from processors.analysis.contrast.pairs import Pair
+from processors.analysis.tables.words import LM_COLUMNS
+from processors.arrays import Floats
+from processors.batch import Text, run_texts
+from processors.engine import Engine, Models
+from processors.errors import LimitError, RincError
+from processors.progress import Progress, silent
+from processors.readings import PrefixModel
+from processors.session import fold
+from processors.tokenising import split_words
+from processors.view import View
+
+EFFECTS = (*LM_COLUMNS, "entropy_z", "revisions_caused")
+
+
+@dataclass
+class Group:
+    """Items, lined up on their critical words."""
+
+    key: dict[str, str]
+    seed: int
+    items: list[Item] = field(default_factory=list)
+    causal_effects: list[Floats] = field(default_factory=list)  # for each item, if any
+
+    @property
+    def name(self) -> str:
+        return ", ".join(f"{column} {value}" for column, value in self.key.items())
+
+    @cached_property
+    def charted(self) -> list[Item]:
+        return [item for item in self.items if not item.alignment.reordered]
+
+    @cached_property
+    def offsets(self) -> range:
+        """Of the paired tokens, from the critical word's first."""
+        ends = [len(item.alignment.pairs) - item.anchor for item in self.charted]
+        return range(-max((item.anchor for item in self.charted), default=0), max(ends, default=0))
+
+    @cached_property
+    def words(self) -> dict[str, Estimate]:
+        """For each measure: [word, 3], for the stimulus, the control and their difference."""
+        found = {}
+        for measure in EFFECTS:
+            pairs = [[[w.get(measure) for w in both] for both in item.words] for item in self.items]
+            values = np.array(pairs, float)
+            effects = values[..., :1] - values[..., 1:]
+            if not np.isnan(effects).all():
+                paired = np.concatenate([values, effects], axis=2) + 0 * effects
+                found[measure] = self._estimate(paired, self.items)
+        return found
+
+    def mean_chart(self, key: ChartKey) -> Floats:
+        """[offset, offset]. Quicker than `chart`, since it has no intervals."""
+        values = np.ma.masked_invalid(self._lined_up(key))
+        mean: Floats = np.ma.filled(values.mean(axis=0), np.nan)
+        return mean
+
+    def chart(self, key: ChartKey) -> Estimate:
+        """[offset, offset], for steps and tokens."""
+        return self._estimate(self._lined_up(key), self.charted)
+
+    @cached_property
+    def causal(self) -> Estimate | None:
+        """[layer, offset]."""
+        if not self.causal_effects:
+            return None
+        values = np.full((len(self.items), len(self.causal_effects[0]), len(self.offsets)), np.nan)
+        for own, item, effect in zip(values, self.items, self.causal_effects, strict=True):
+            own[:, self._span(item)] = effect
+        return self._estimate(values, self.items)
+
+    @property
+    def chart_keys(self) -> list[ChartKey]:
+        return list(self.charted[0].charts) if self.charted else []
+
+    @cached_property
+    def shown(self) -> tuple[slice, list[str]]:
+        """The offsets that half of the items have, and one item's tokens to name them by."""
+        counts = np.zeros(len(self.offsets))
+        for item in self.charted:
+            counts[self._span(item)] += 1
+        first, last = np.nonzero(2 * counts >= len(self.charted))[0][[0, -1]]
+        wanted = slice(int(first), int(last) + 1)
+        example = min(
+            self.charted,
+            key=lambda item: (
+                max(self._span(item).start, first) - min(self._span(item).stop, last + 1)
+            ),
+        )
+        names = [""] * len(self.offsets)
+        names[self._span(example)] = example.paired_tokens
+        return wanted, names[wanted]
+
+    def _lined_up(self, key: ChartKey) -> Floats:
+        values = np.full((len(self.charted), len(self.offsets), len(self.offsets)), np.nan)
+        for own, item in zip(values, self.charted, strict=True):
+            own[self._span(item), self._span(item)] = item.charts[key]
+        return values
+
+    def _span(self, item: Item) -> slice:
+        start = -self.offsets.start - item.anchor
+        return slice(start, start + len(item.alignment.pairs))
+
+    def _estimate(self, values: Floats, items: Sequence[Item]) -> Estimate:
+        return estimate(values, [item.pair.item or item.pair.place for item in items], self.seed)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    groups: list[Group]
+    unaligned: list[str]  # a message for each pair that was left out
+    notes: list[str]
+
+
+def compare(
+    pairs: Sequence[Pair],
+    models: Models,
+    design: Design,
+    view: View,
+    causal: PrefixModel | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """`causal` gives the states for the four-sentence analysis."""
+    unaligned: dict[int, Exception] = {}
+    runnable = []
+    for number, pair in enumerate(pairs):
+        try:
+            runnable.append((number, _texts(pair, models)))
+        except LimitError as error:
+            unaligned[number] = error
+    groups: dict[tuple[str, ...], Group] = {}
+    notes = defaultdict(list)
+    texts = [text for _, both in runnable for text in both]
+    done, total = 0.0, sum(len(text.tokens) ** 2 for text in texts)
+
+    def advance(text: Text, share: float) -> None:
+        nonlocal done
+        progress("Comparing", done := done + share * len(text.tokens) ** 2, total)
+
+    results = run_texts(Engine(models), texts, advance=advance)
+    for number, _ in runnable:
+        pair, (stimulus,), (control,) = pairs[number], fold(next(results)), fold(next(results))
+        layer_index(stimulus, view.layer)
+        try:
+            item = contrast(pair, stimulus, control, view, design.after)
+            effects = [causal_effect(causal, item, design, models.setup.distance)] if causal else []
+        except (UnalignedError, LimitError) as error:
+            unaligned[number] = error
+            continue
+        group = groups.setdefault(tuple(pair.group.values()), Group(pair.group, design.seed))
+        group.items.append(item)
+        group.causal_effects += effects
+        if note := _note(item):
+            notes[note].append(pair.place)
+    messages = [
+        f"{pairs[n].place} cannot be compared: {why}." for n, why in sorted(unaligned.items())
+    ]
+    if not groups:
+        raise RincError(messages[0] + " Nor can any other." * (len(pairs) > 1))
+    return Comparison(
+        list(groups.values()),
+        messages,
+        [
+            f"{note}: {', '.join(places[:8])}{', …' * (len(places) > 8)}."
+            for note, places in notes.items()
+        ],
+    )
+
+
+def _texts(pair: Pair, models: Models) -> list[Text]:
+    if pair.fault or not all(map(split_words, pair.texts)):
+        raise LimitError(pair.fault or "one of its sentences is empty")
+    return [Text.of(1, text, models) for text in pair.texts][:2]
+
+
+def _note(item: Item) -> str | None:
+    one, other = (str(word["word"]).casefold().strip(".,;:!?") for word in item.words[0])
+    if one != other and not item.as_aligned:
+        return "The critical words differ, so check the positions"
+    if item.alignment.reordered:
+        return "The words are in another order, so only the critical words are compared"
+    return None

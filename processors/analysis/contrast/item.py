@@ -1,0 +1,122 @@
+"""One stimulus against its control."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from processors.analysis.chart_values import chart
+from processors.analysis.contrast.alignment import Alignment, UnalignedError, align
+from processors.analysis.contrast.pairs import Pair
+from processors.analysis.records import Record
+from processors.analysis.tables import words
+from processors.arrays import Floats
+from processors.session import Sentence
+from processors.spelling import plain
+from processors.view import Measure, NamedReference, Reference, View
+
+
+class ChartKey(NamedTuple):
+    measure: Measure
+    reference: NamedReference
+    layer: int | None = None
+
+    def __str__(self) -> str:
+        name = f"{self.measure}_{self.reference}" if self.measure != "jsd_heads" else self.measure
+        return name if self.layer is None else f"{name}_l{self.layer}"
+
+
+@dataclass(frozen=True)
+class Item:
+    pair: Pair
+    alignment: Alignment
+    tokens: tuple[list[str], list[str]]
+    critical: tuple[int, int]  # each sentence's critical word
+    as_aligned: bool  # whether the alignment pairs those two
+    words: list[tuple[Record, Record]]  # the critical ones, and those after them
+    anchor: int  # the critical word's place among the paired tokens, from 0
+    charts: dict[ChartKey, Floats]  # absolute differences, [step, token] over the paired tokens
+
+    @property
+    def paired_tokens(self) -> list[str]:
+        one, other = self.tokens
+        differ = self.alignment.replaced
+        return [
+            f"{one[i]}/{other[j]}" if (i, j) in differ else one[i] for i, j in self.alignment.pairs
+        ]
+
+
+def contrast(pair: Pair, stimulus: Sentence, control: Sentence, view: View, after: int) -> Item:
+    """Raises UnalignedError if neither their charts nor their words can be compared."""
+    tokens = [s.token for s in stimulus.steps], [s.token for s in control.steps]
+    alignment = align(*tokens)
+    partners: dict[int, int] = {}  # words, by their first paired tokens
+    for i, j in alignment.pairs:
+        partners.setdefault(stimulus.steps[i].word_index, control.steps[j].word_index)
+    one = _position(pair.positions[0], stimulus)
+    if not one and alignment.reordered:
+        raise UnalignedError("their words are in another order. Give the critical word's position")
+    one = one or stimulus.steps[alignment.after_difference].word_index
+    found = _same_word(stimulus, one, control) if alignment.reordered else partners.get(one)
+    if not (other := _position(pair.positions[1], control) or found):
+        raise UnalignedError(f'the control has no word for "{stimulus.words[one - 1].word}"')
+    follows = not alignment.reordered and other == found
+    places = [
+        (one + k, partners.get(one + k, 0) if follows else other + k) for k in range(after + 1)
+    ]
+    own, theirs = (dict(enumerate(words.measures(s, view), 1)) for s in (stimulus, control))
+    anchor = sum(stimulus.steps[i].word_index < one for i, _ in alignment.pairs)
+    charts = {} if alignment.reordered else dict(_differences(stimulus, control, alignment))
+    compared = [(own.get(i, {}), theirs.get(j, {})) for i, j in places]
+    return Item(pair, alignment, tokens, (one, other), follows, compared, anchor, charts)
+
+
+def difference(
+    stimulus: Sentence,
+    control: Sentence,
+    alignment: Alignment,
+    measure: Measure,
+    reference: Reference,
+    layer: int | None,
+) -> Floats | None:
+    """Both charts whole, then without the tokens that only one has. [step, token]."""
+    own, theirs = zip(*alignment.pairs, strict=True)
+    their_reference = reference
+    if isinstance(reference, int):
+        their_reference = dict(alignment.pairs).get(reference - 1, -1) + 1
+    one = chart(stimulus, measure, reference, layer)
+    other = chart(control, measure, their_reference, layer)
+    if one is None or other is None:
+        return None
+    gap: Floats = np.abs(one[np.ix_(own, own)] - other[np.ix_(theirs, theirs)])
+    return gap
+
+
+def _differences(
+    stimulus: Sentence, control: Sentence, alignment: Alignment
+) -> Iterator[tuple[ChartKey, Floats]]:
+    references = get_args(NamedReference)
+    for key in [
+        *(ChartKey("jsd", reference) for reference in references),
+        ChartKey("jsd_heads", "previous"),
+        *(ChartKey("meaning", r, layer) for r in references for layer in range(stimulus.layers)),
+    ]:
+        if (values := difference(stimulus, control, alignment, *key)) is not None:
+            yield key, values
+
+
+def _position(written: str, sentence: Sentence) -> int | None:
+    number = written.removesuffix(".0")
+    if written and not (number.isdecimal() and 1 <= int(number[:9]) <= len(sentence.words)):
+        raise UnalignedError(
+            f'"{written}" is not the position of one of {len(sentence.words)} words'
+        )
+    return int(number) if written else None
+
+
+def _same_word(stimulus: Sentence, position: int, control: Sentence) -> int | None:
+    """The control's one word that is spelled the same."""
+    wanted = plain(stimulus.words[position - 1].word).casefold()
+    found = [word.word_index for word in control.words if plain(word.word).casefold() == wanted]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,82 @@
+"""A sentence's chart with all its marks, for whatever draws it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from processors.analysis.chart_values import chart, default_measure, describe, layer_index
+from processors.analysis.tables.tokens import reference_step
+from processors.divergence import MAX_JSD
+from processors.errors import RincError
+from processors.events import WordMeasures
+from processors.session import Sentence
+from processors.view import Drawing, View
+
+
+class Cell(NamedTuple):
+    value: float | None
+    share: float  # of the colour scale
+    flagged: bool
+    edited: bool
+    role: str
+
+
+class Row(NamedTuple):
+    token: str
+    cells: list[Cell]
+    lm: WordMeasures | None  # on a word's first row
+    spike: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str  # empty if there is no chart
+    unit: str
+    top: float  # of the colour scale
+    rows: list[Row]
+
+    @property
+    def has_lm(self) -> bool:
+        return any(row.lm for row in self.rows)
+
+
+def picture(sentence: Sentence, view: View, drawing: Drawing) -> Picture:
+    measure = drawing.measure or default_measure(sentence)
+    reference = reference_step(sentence, view) or drawing.reference
+    values = chart(sentence, measure, reference, view.layer)
+    title = describe(measure, reference, layer_index(sentence, view.layer))
+    if values is None and drawing.measure and sentence.end and not isinstance(reference, int):
+        raise RincError(f"This recording has no {title}: that model was turned off.")
+    if values is None:
+        title = f"no {title}" if sentence.parses or sentence.layers else ""
+        values = np.empty((len(sentence.steps), 0))
+    if reference in ("previous", "first") and measure != "arc_entropy" and values.size:
+        np.fill_diagonal(values, np.nan)  # a new token has not moved
+    top = MAX_JSD if measure.startswith("jsd") else float(np.nanmax(values, initial=1e-6))
+    rows = []
+    for t, step in enumerate(sentence.steps):
+        changes = {c.token_index - 1: c for c in sentence.changes(step.step, view.threshold)}
+        cells = [
+            Cell(None, 0, False, False, "")
+            if math.isnan(value)
+            else Cell(
+                value,
+                min(value / top, 1),
+                i in changes and changes[i].flagged,
+                i in changes and changes[i].edit,
+                sentence.role(step.step, i + 1),
+            )
+            for i, value in enumerate(values[t, : t + 1].tolist())
+        ]
+        lm = sentence.words[step.word_index - 1].lm if sentence.opens_word(step.step) else None
+        rows.append(Row(step.token, cells, lm, bool(lm and lm.spike and lm.spike.fired)))
+    return Picture(title, "" if measure == "meaning" else "nats", top, rows)
+
+
+def short_number(value: float) -> str:
+    """Three characters, for a cell."""
+    if value < 0.995:
+        return f"{value:.2f}"[1:]
+    return f"{value:.1f}" if value < 9.95 else f"{value:3.0f}"

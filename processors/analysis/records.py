@@ -1,0 +1,58 @@
+"""A table as it goes to a file, a terminal or a DataFrame."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+Value: TypeAlias = str | int | float | None
+Record: TypeAlias = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A record may leave out the columns that it has no value for. They may be read only once."""
+
+    columns: Sequence[str]
+    records: Iterable[Record]
+    inputs: Sequence[str] = ()  # the user's own columns, whose text may stand for numbers
+
+    @classmethod
+    def of(cls, records: Sequence[Record], inputs: Sequence[str] = ()) -> "Table":
+        return cls(list(dict.fromkeys(name for r in records for name in r)), records, inputs)
+
+
+def tidy(record: Mapping[str, Value]) -> Record:
+    """With six decimals, and None for NaN."""
+    return {
+        name: (None if math.isnan(x) else round(float(x), 6) + 0.0) if isinstance(x, float) else x
+        for name, x in record.items()
+    }
+
+
+def own_names(inputs: Sequence[str], ours: Iterable[str]) -> dict[str, str]:
+    """What each input column is called beside ours: "Word" becomes "input_word"."""
+    reserved = {name.casefold() for name in ours}
+    taken = reserved | {name.casefold() for name in inputs}
+    names = {}
+    for name in inputs:
+        names[name] = name
+        if name.casefold() in reserved:
+            while (renamed := names[name].casefold()) in taken:
+                names[name] = f"input_{renamed}"
+            taken.add(names[name])
+    return names
+
+
+def as_number(text: str) -> int | float | None:
+    """The number that `text` spells, if writing that number gives the text back: not for 007."""
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    if not math.isfinite(number) or abs(number) >= 1e15:
+        return None
+    if text == str(int(number)):
+        return int(number)
+    decimals = len(text.partition(".")[2])
+    return number if text in (repr(number), f"{number:.{decimals}f}") else None

@@ -1,0 +1,55 @@
+"""What `analyze` found, as plots."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from processors.output import colours
+from processors.output.figures.canvas import Figure, lettering, tidy_axes
+
+_FARTHEST = 12
+_COLOURS = (colours.BLUE, "#e07b39", colours.TEAL, colours.PINK)
+
+
+def figures(summary: dict[str, Any]) -> dict[str, Figure]:
+    found = {}
+    if sweep := summary["sweep"]:
+        found["thresholds"] = figure = Figure(figsize=(4, 2.8), layout="constrained")
+        names = {"mcc_arcs": "MCC, arcs", "mcc_labels": "MCC, labels"}
+        names |= {"precision_arcs": "precision, arcs", "recall_arcs": "recall, arcs"}
+        axes = _lines(figure, sweep, "threshold", names, "threshold, nats", "Flags against edits")
+        axes.axvline(summary["threshold"], color=colours.FAINT, linewidth=0.7, linestyle="--")
+    if context := summary["right_context"][:_FARTHEST]:
+        found["right-context"] = figure = Figure(figsize=(4, 2.8), layout="constrained")
+        names = {"meaning": f"meaning, layer {summary['layer']}", "jsd": "label JSD, nats"}
+        names |= {
+            "arc_edits": "share of heads edited",
+            "arc_entropy_change": "change of arc entropy",
+        }
+        axes = _lines(
+            figure, context, "distance", names, "tokens later", "The effect of right context"
+        )
+        axes.set_xticks([row["distance"] for row in context])
+    return found
+
+
+def _lines(
+    figure: Figure,
+    rows: list[dict[str, Any]],
+    x: str,
+    names: dict[str, str],
+    xlabel: str,
+    title: str,
+) -> Axes:
+    axes = figure.add_subplot()
+    for (column, name), colour, marker in zip(names.items(), _COLOURS, "os^D", strict=False):
+        if points := [(row[x], row[column]) for row in rows if row.get(column) is not None]:
+            axes.plot(
+                *zip(*points, strict=True), f"-{marker}", color=colour, markersize=3, label=name
+            )
+    axes.set_xlabel(xlabel, **lettering(7))
+    axes.set_title(title, **lettering(9))
+    if axes.lines:
+        axes.legend(frameon=False, fontsize=7)
+    tidy_axes(axes)
+    return axes

@@ -1,0 +1,108 @@
+"""The cells of delimited text and of workbooks, all as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from datetime import date, time
+from pathlib import Path
+from typing import NamedTuple
+
+from processors.errors import RincError, first_line
+from processors.spelling import canonical
+
+DELIMITERS = "\t,;|"
+
+csv.field_size_limit(2**31 - 1)  # a long cell is one bad row, not a bad file
+
+_QUOTED_FOR_TABS = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
+    """The rows that are not empty."""
+    # Corpora write a word's quotation marks bare between tabs. A spreadsheet never does.
+    bare = delimiter == "\t" and '"' in _QUOTED_FOR_TABS.sub("", text)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+        strict=True,
+        skipinitialspace=True,
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if (row := Row(number, [_trimmed(cell) for cell in cells])).filled:
+                yield row
+    except csv.Error as error:
+        raise RincError(
+            f"{name}, row {number + 1}: a quotation mark opens a cell and does not end it. Put the "
+            'whole cell in quotes, and write a quote inside it as "".'
+        ) from error
+
+
+def workbook_rows(path: Path, wanted: str | None) -> list[Row]:
+    """The rows that are not empty, of the named sheet or else of the only one in use."""
+    import python_calamine as calamine
+
+    try:
+        with path.open("rb") as file:
+            book = calamine.load_workbook(file)
+        sheets = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+            for sheet in book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            and (wanted or sheet.visible == calamine.SheetVisibleEnum.Visible)
+        }
+    except calamine.CalamineError as error:
+        raise RincError(
+            f"{path} cannot be read as a workbook ({first_line(error)}). Save it again as .xlsx."
+        ) from error
+    used = [name for name, sheet in sheets.items() if sheet.height]
+    names = [name for name in sheets if same_name(name, wanted)] if wanted else used
+    if not used:
+        return []
+    if len(names) != 1:
+        trouble = f'has no sheet "{wanted}"' if wanted else "has several sheets"
+        raise RincError(f"{path} {trouble}. Name one with --sheet: {listed(used)}.")
+    sheet = sheets[names[0]]
+    grid = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for cells in grid[top + 1 : bottom + 1]:  # such as an item's number, beside its rows
+            cells[left : left + 1] = grid[top][left : left + 1]
+    return [row for row in map(Row, range(1, len(grid) + 1), grid) if row.filled]
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a spreadsheet saves it in a text file."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return value.isoformat() if isinstance(value, date | time) else _trimmed(str(value))
+
+
+def same_name(one: str, other: str) -> bool:
+    return _key(one) == _key(other)
+
+
+def listed(names: list[str] | tuple[str, ...]) -> str:
+    shown = [f'"{name[:40]}"' for name in names[:30]]
+    return ", ".join(shown) + ", …" * (len(names) > 30)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_.-]+", "", canonical(name).casefold())
+
+
+def _trimmed(cell: str) -> str:
+    return cell.strip() if cell.isascii() or canonical(cell).strip() else ""

@@ -1,0 +1,120 @@
+"""The commands' jobs, as functions."""
+
+import tempfile
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
+
+from processors.analysis.contrast import comparison, pairs
+from processors.analysis.contrast.design import Design
+from processors.choices import Choices
+from processors.engine import Models
+from processors.errors import RincError
+from processors.models.loading import load_causal_states, load_models
+from processors.output.frames import from_frame
+from processors.output.places import free_output
+from processors.run import Job, record
+from processors.sources import inputs, sentences
+from processors.sources.corpus import Corpus
+from processors.sources.layout import Layout
+from processors.view import Drawing, View
+from rinc_tui.api.results import Compared, Results, StrPath
+from rinc_tui.terminal import showing_progress
+
+__all__ = ["Drawing"]  # the package takes its names from here
+
+Input: TypeAlias = str | Iterable[str] | pd.DataFrame | PathLike[str]
+
+_FILE_NAMES = (".txt", ".csv", ".tsv", ".tok", ".conllu", *inputs.WORKBOOKS)
+
+
+def measure(
+    source: Input,
+    table: str = "words",
+    *,
+    models: Choices = Choices(),
+    layout: Layout = Layout(),
+    view: View = View(),
+) -> pd.DataFrame:
+    """One table, straight from a sentence, a list of them, a DataFrame or a file."""
+    return run(source, models=models, layout=layout).table(table, view)
+
+
+def run(
+    source: Input,
+    output: StrPath | None = None,
+    *,
+    models: Choices = Choices(),
+    layout: Layout = Layout(),
+    resume: bool = False,
+    force: bool = False,
+    keep_states: bool = False,
+) -> Results:
+    """Runs the models. With no `output`, the recording lasts as long as the results do."""
+    corpus = _corpus(source, layout, models.context == "all")
+    scratch = None if output else tempfile.TemporaryDirectory(prefix="rinc-tui-")
+    path = Path(scratch.name, "recording.jsonl") if scratch else Path(output or "")
+    free_output(path, filter(None, [_as_path(source)]), force or resume)
+    job = Job(path, resume=resume, overwrite=force, keep_states=keep_states)
+    with showing_progress() as progress:
+        outcome = record(corpus, _models(models), job, progress, warnings.warn)
+    return Results([path], outcome.skipped, scratch)
+
+
+def load(*recordings: StrPath) -> Results:
+    """Opens recordings, or folders of them. It loads no model."""
+    if not recordings:
+        raise RincError("Name a recording, or a folder of them.")
+    return Results([Path(path) for path in recordings])
+
+
+def compare(
+    source: str | pd.DataFrame | PathLike[str],
+    control: str | None = None,
+    baselines: Sequence[str] = (),
+    *,
+    design: Design = Design(),
+    models: Choices = Choices(),
+    view: View = View(),
+) -> Compared:
+    """A stimulus against its control, or a table's pairs."""
+    if isinstance(source, pd.DataFrame):
+        found = pairs.pairs_of(from_frame(source), design)
+    elif control is not None:
+        found = [pairs.single_pair([str(source), control, *baselines], design)]
+    else:
+        found = pairs.read_pairs(Path(source), design)
+    with showing_progress() as progress:
+        causal = load_causal_states(models) if pairs.needs_baselines(found, design) else None
+        result = comparison.compare(found, _models(models), design, view, causal, progress)
+    for message in [*result.notes, *result.unaligned]:
+        warnings.warn(message, stacklevel=2)
+    return Compared(result)
+
+
+@lru_cache(maxsize=1)
+def _models(choices: Choices) -> Models:
+    return load_models(choices)
+
+
+def _corpus(source: Input, layout: Layout, connected: bool) -> Corpus:
+    if isinstance(source, pd.DataFrame):
+        return inputs.from_table(from_frame(source), layout, connected)
+    if path := _as_path(source):
+        return inputs.read_corpus(path, layout, connected)
+    if isinstance(source, str):
+        return inputs.checked(sentences.from_text("The text", source, layout, connected))
+    assert not isinstance(source, PathLike)
+    return inputs.checked(sentences.from_list("The list", source, layout, connected))
+
+
+def _as_path(source: Input) -> Path | None:
+    """A string is a sentence, unless it ends as a file's name does."""
+    if isinstance(source, str):
+        return Path(source) if source.lower().endswith(_FILE_NAMES) else None
+    return Path(source) if isinstance(source, PathLike) else None
