@@ -1,6 +1,6 @@
 """Triangular charts. Cell (t, i) compares token i at step t with itself at a reference step."""
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,13 @@ from processors.spool import Spool
 _ALTERNATIVES = 3
 
 Name = TypeVar("Name")
+
+
+class Against(NamedTuple):
+    """The charts against one step, for the tokens that it has."""
+
+    jsd: list[Row] | None  # [step][token]
+    meaning: list[list[Row]] | None  # [step][layer][token]
 
 
 class RevisionCharts:
@@ -54,12 +61,12 @@ class RevisionCharts:
         self._labels.truncate(steps)
         self._arcs.truncate(steps)
 
-    def against_last(self) -> list[Row] | None:
+    def against(self, reference: int) -> list[Row] | None:
         if not self._heads:
             return None
-        last = self._heads[-1], self._labels[-1]
+        other = self._heads[reference - 1], self._labels[reference - 1]
         return [
-            rounded(divergence.label_jsd(heads, self._labels[step], *last))
+            rounded(divergence.label_jsd(heads, self._labels[step], *other))
             for step, heads in enumerate(self._heads)
         ]
 
@@ -100,13 +107,13 @@ class MeaningCharts:
         del self._first_states[steps:]
         self.states.truncate(steps)
 
-    def against_last(self) -> list[list[Row]] | None:
+    def against(self, reference: int) -> list[list[Row]] | None:
         if not self._first_states:
             return None
-        last = self.states[-1]
+        other = self.states[reference - 1]
         return [
-            rounded(self._distance(self.states[step], last[:, : step + 1]))
-            for step in range(len(self.states))
+            rounded(self._distance(states[:, :reference], other[:, : states.shape[1]]))
+            for states in self.states
         ]
 
     def between_steps(self) -> bytes | None:

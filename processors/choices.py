@@ -13,6 +13,7 @@ class Choices:
     encoder: str | None = None  # None is the parser's own
     lm: str = "gpt2"
     bos: bool = True
+    straighten: bool = True
     distance: Literal["cosine", "euclidean", "manhattan"] = "cosine"
     leading_space: bool = True
     calibration: Path | None = None

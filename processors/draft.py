@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from processors.attention import measure_word
-from processors.charts import MeaningCharts, RevisionCharts
-from processors.events import Committed, Revoked, Setup, Step, Word
+from processors.charts import Against, MeaningCharts, RevisionCharts
+from processors.events import Committed, ParseRow, Revoked, Revoker, Setup, Step, Word, rounded
 from processors.readings import PrefixReading, WordReading
+from processors.settling import Settling
 from processors.spikes import Calibration
 from processors.spool import Spool
 from processors.treebank.tree import FINITE
@@ -20,10 +23,12 @@ class Draft:
         number: int,
         setup: Setup,
         calibration: Calibration | None,
+        settling: Settling | None,
         clock: Callable[[], float],
         keep: KeepStates | None = None,
     ) -> None:
-        self._keep = keep
+        self._settling, self._keep = settling, keep
+        self._rows: list[ParseRow] = []
         self.number = number
         self._setup, self._calibration, self._clock = setup, calibration, clock
         self._revisions, self._meaning = RevisionCharts(), MeaningCharts(setup.distance)
@@ -32,6 +37,9 @@ class Draft:
     def step(self, token: str, word_index: int, reading: PrefixReading) -> Step:
         self._steps += 1
         parse = self._revisions.push(reading.parse) if reading.parse else None
+        if parse and self._settling:
+            self._rows.append(parse)
+            parse = replace(parse, p_settled=rounded(self._settling.predict(self._rows), 4))
         meaning = None if reading.states is None else self._meaning.push(reading.states)
         return Step(self._clock(), self.number, self._steps, token, word_index, parse, meaning)
 
@@ -45,18 +53,18 @@ class Draft:
             measures = measure_word(reading, steps[0].word_index, self._setup.named_heads, spike)
         return Word(steps[0].time, self.number, steps[0].word_index, text, measures)
 
-    def revoke(self, words_kept: int, steps_kept: int) -> Revoked:
+    def revoke(self, words_kept: int, steps_kept: int, by: Revoker) -> Revoked:
         self._steps = steps_kept
+        del self._rows[steps_kept:]
         self._revisions.truncate(steps_kept)
         self._meaning.truncate(steps_kept)
-        return Revoked(self._clock(), self.number, words_kept)
+        return Revoked(self._clock(), self.number, words_kept, by)
 
     def commit(self) -> Committed:
         if self._keep and len(self._meaning.states):
             self._keep(self.number, self._meaning.states)
-        return self.as_if_ended()
-
-    def as_if_ended(self) -> Committed:
-        last = self._revisions.against_last(), self._meaning.against_last()
         between = self._revisions.between_steps(), self._meaning.between_steps()
-        return Committed(self._clock(), self.number, *last, *between)
+        return Committed(self._clock(), self.number, *self.against(self._steps), *between)
+
+    def against(self, step: int) -> Against:
+        return Against(self._revisions.against(step), self._meaning.against(step))

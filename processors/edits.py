@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from processors.events import Revoker, Span, Spoken
+
 
 @dataclass(frozen=True)
 class Add:
     """Append one word, as written."""
 
     word: str
+    spoken: Spoken | None = None
 
 
 @dataclass(frozen=True)
@@ -16,11 +19,14 @@ class Revoke:
     """Take back the last words of the open sentence."""
 
     words: int = 1
+    by: Revoker = "typist"
 
 
 @dataclass(frozen=True)
 class Commit:
     """End the sentence."""
+
+    times: tuple[Span, ...] = ()
 
 
 Edit: TypeAlias = Add | Revoke | Commit

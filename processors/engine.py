@@ -2,13 +2,19 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from processors import limits
+from processors.charts import Against
 from processors.draft import Draft, KeepStates
 from processors.edits import Add, Commit, Edit, Revoke
-from processors.events import Event, Setup
-from processors.readings import CausalModel, PrefixModel, PrefixReading
+from processors.errors import LimitError
+from processors.events import Event, Setup, Spoken
+from processors.readings import CausalModel, PrefixModel, PrefixReading, WordReading
+from processors.settling import Settling
 from processors.spikes import Calibration
 from processors.tokenising import split_words, tokenise
 
@@ -19,6 +25,7 @@ class Models:
     prefix_models: Sequence[PrefixModel] = ()
     lm: CausalModel | None = None
     calibration: Calibration | None = None
+    settling: Settling | None = None
 
     def check(self, words: Sequence[str], tokens: Sequence[str]) -> None:
         """Raises LimitError if the sentence is too long for us or for a model."""
@@ -41,12 +48,22 @@ class Models:
         return merged
 
 
+@dataclass(frozen=True)
+class _Readings:
+    """What the models make of the last of `words`."""
+
+    words: list[str]
+    steps: list[tuple[str, PrefixReading]]
+    lm: WordReading | None
+
+
 class Engine:
     """Any history of edits gives the same charts as adding the words that survive it."""
 
     def __init__(self, models: Models, keep: KeepStates | None = None, elapsed: float = 0) -> None:
         self.models, self._keep = models, keep
         self._started = time.monotonic() - elapsed
+        self._ready: _Readings | None = None
         self._begin(1)
 
     @property
@@ -54,39 +71,58 @@ class Engine:
         """The open sentence."""
         return tuple(self._words)
 
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(token for own in self._tokens for token in own)
+
     def draft(self, number: int) -> Draft:
-        return Draft(number, self.models.setup, self.models.calibration, self._clock, self._keep)
+        own = self.models.setup, self.models.calibration, self.models.settling
+        return Draft(number, *own, self._clock, self._keep)
+
+    def against(self, step: int) -> Against:
+        """The open sentence's charts against one of its steps."""
+        return self._draft.against(step)
+
+    def prepare(self, word: str) -> None:
+        """Reads a word that may be the next, so that adding it is quick. It changes nothing."""
+        with suppress(LimitError):
+            self._read(word)
 
     def apply(self, edit: Edit) -> list[Event]:
         """Raises LimitError, and changes nothing, if an added word does not fit."""
         match edit:
-            case Add(word):
-                return self._add(word)
-            case Revoke(count) if count > 0 and self._words:
+            case Add(word, spoken):
+                return self._add(word, spoken)
+            case Revoke(count, by) if count > 0 and self._words:
                 kept = max(len(self._words) - count, 0)
                 del self._words[kept:], self._tokens[kept:]
-                return [self._draft.revoke(kept, sum(map(len, self._tokens)))]
-            case Commit() if self._words:
-                event = self._draft.commit()
+                return [self._draft.revoke(kept, sum(map(len, self._tokens)), by)]
+            case Commit(times) if self._words:
+                event = replace(self._draft.commit(), times=times)
                 self._begin(self._draft.number + 1)
                 return [event]
         return []
 
-    def _add(self, word: str) -> list[Event]:
+    def _add(self, word: str, spoken: Spoken | None) -> list[Event]:
+        read = self._read(word)
+        steps = [self._draft.step(token, len(read.words), own) for token, own in read.steps]
+        self._words.append(word)
+        self._tokens.append([step.token for step in steps])
+        return [replace(self._draft.word(word, steps, read.lm), spoken=spoken), *steps]
+
+    def _read(self, word: str) -> _Readings:
+        words = [*self._words, word]
+        if self._ready and self._ready.words == words:
+            return self._ready
         limits.check_word(word)
         if split_words(word) != [word]:
             raise ValueError(f"{word!r} is not one word")
-        words, new = [*self._words, word], tokenise(word)
-        tokens = [token for earlier in self._tokens for token in earlier]
+        tokens, new = list(self.tokens), tokenise(word)
         self.models.check(words, tokens + new)
-        steps = []
-        for token in new:
-            tokens.append(token)
-            steps.append(self._draft.step(token, len(words), self.models.read([tokens])[0]))
-        reading = self.models.lm.read_last(words) if self.models.lm else None
-        self._words.append(word)
-        self._tokens.append(new)
-        return [self._draft.word(word, steps, reading), *steps]
+        steps = [(t, self.models.read([tokens + new[:k]])[0]) for k, t in enumerate(new, 1)]
+        lm = self.models.lm.read_last(words) if self.models.lm else None
+        self._ready = _Readings(words, steps, lm)
+        return self._ready
 
     def _begin(self, number: int) -> None:
         self._draft = self.draft(number)

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from processors.arrays import Floats
+from processors.choices import Choices
 
 FORMAT = 2  # adds to format 1, which is therefore read as it is
 
@@ -20,6 +21,8 @@ Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Index: TypeAlias = Annotated[int, Meta(ge=1)]
 AttentionHead: TypeAlias = tuple[int, int]  # layer and head, from 0
 Distance: TypeAlias = Literal["cosine", "euclidean", "manhattan"]
+Revoker: TypeAlias = Literal["typist", "recogniser"]
+Span: TypeAlias = tuple[float | None, float | None]
 Context: TypeAlias = Literal["sentence", "all"]
 
 
@@ -58,10 +61,24 @@ class Setup(Struct, frozen=True):
     context: Context = "sentence"
     window: int | None = None  # None is the language model's own
     stride: int | None = None  # None is half the window
+    straighten: bool = False  # whether the language model read curly quotes as straight ones
+    settling: str | None = None  # the digest of the parser's settling model
 
     def agrees_with(self, other: "Setup") -> bool:
         """Whether they give the same numbers. Where a model lies and what runs it do not count."""
         return _essence(self) == _essence(other)
+
+    def has_models_of(self, other: "Setup") -> bool:
+        return _essence(self)[:4] == _essence(other)[:4]
+
+    def as_choices(self) -> Choices:
+        """What loads these models again, for single sentences."""
+        parser, encoder, lm = (
+            m.name if m else "none" for m in (self.parser, self.encoder, self.lm)
+        )
+        own = self.parser and self.encoder == self.parser_encoder
+        settings = self.bos, self.straighten, self.distance, self.leading_space
+        return Choices(parser, None if own else encoder, lm, *settings)
 
 
 def _essence(setup: Setup) -> list[object]:
@@ -128,11 +145,31 @@ class ParseRow(Struct, frozen=True):
     jsd_heads: Row  # lacks the newest token, which had no heads before
     likely_heads: list[list[tuple[Count, float]]]
     likely_labels: list[list[tuple[str, float]]]
+    p_settled: Row | None = None  # the probability that each head is final
 
 
 class MeaningRow(Struct, frozen=True):
     previous: list[Row]  # [layer][token]
     first: list[Row]
+
+
+class Recognition(Struct, frozen=True):
+    """How speech became text."""
+
+    model: ModelInfo
+    normalisation: tuple[str, ...]
+    pause: float
+    note: str | None = None  # why this recogniser was used in place of the default
+    audio: str | None = None  # the file beside the recording, if the audio was kept
+
+
+class Spoken(Struct, frozen=True):
+    """A word as it was recognised. Its times are seconds into the audio, if known by then."""
+
+    heard: str
+    start: float | None
+    end: float | None
+    by: Recognition
 
 
 class _Event(Struct, frozen=True):
@@ -148,6 +185,7 @@ class Word(_Event, frozen=True, tag="word", omit_defaults=True):
     lm: WordMeasures | None
     columns: dict[str, str] = {}  # the input's own
     continues: bool = False  # a first word that follows the sentence before, in one text
+    spoken: Spoken | None = None
 
 
 class Step(_Event, frozen=True, tag="step"):
@@ -160,6 +198,7 @@ class Step(_Event, frozen=True, tag="step"):
 
 class Revoked(_Event, frozen=True, tag="revoke"):
     words_kept: Count
+    by: Revoker = "typist"
 
 
 class Committed(_Event, frozen=True, tag="commit"):
@@ -169,6 +208,7 @@ class Committed(_Event, frozen=True, tag="commit"):
     meaning_last: list[list[Row]] | None  # [step][layer][token]
     jsd_between: bytes | None = None  # see between.py
     meaning_between: bytes | None = None
+    times: tuple[Span, ...] = ()  # of spoken words, as the recogniser finally had them
 
 
 Event: TypeAlias = Word | Step | Revoked | Committed

@@ -17,7 +17,6 @@ from processors.batch import Text, run_texts
 from processors.engine import Engine, Models
 from processors.errors import LimitError, RincError
 from processors.events import End, Event, Header, Source, Word
-from processors.files import atomically
 from processors.limits import MAX_TOKENS
 from processors.progress import Progress, silent
 from processors.recording import states
@@ -60,7 +59,7 @@ def record(
 
     with ExitStack() as stack:
         stack.enter_context(locked(job.output))
-        done = resumption(job.output, header) if job.resume else Resumption()
+        done = _done_so_far(job, header)
         folder = done.states if done.offset else header.states
         keep = partial(states.keep, job.output.with_name(folder)) if folder else None
         wanted = range(max(own.start, done.sentence + 1), own.stop)
@@ -70,16 +69,23 @@ def record(
             raise RincError(f"Nothing in {corpus.name} could be run, so nothing was written.")
         if done.offset:
             writer = Writer.go_on(job.output, done.offset)
-        elif job.overwrite and job.output.exists():  # an old file goes only for a whole new one
-            writer = Writer.start(stack.enter_context(atomically(job.output)), header, True)
-        else:
-            writer = Writer.start(job.output, header, overwrite=job.resume)
+        else:  # only now, so that an old file is not replaced by nothing
+            writer = Writer.start(job.output, header, job.resume or job.overwrite)
         stack.enter_context(closing(writer))
         writer.write(first)
         for events in results:
             writer.write(events)
         writer.write([End()])
     return outcome
+
+
+def _done_so_far(job: Job, header: Header) -> Resumption:
+    try:
+        return resumption(job.output, header) if job.resume else Resumption()
+    except RincError:
+        if job.overwrite:
+            return Resumption()
+        raise
 
 
 def run_corpus(
@@ -102,12 +108,13 @@ def run_corpus(
     progress("Running", 0, total)
     for events in run_texts(engine, _texts(corpus, engine.models, refuse), wanted, advance):
         number = events[0].sentence
-        cells, continues = entries[number - 1].cells, number not in openings
+        entry, continues = entries[number - 1], number not in openings
         yield [
             replace(
                 event,
-                columns=dict(zip(corpus.columns, cells[event.word_index - 1], strict=True)),
+                columns=dict(zip(corpus.columns, entry.cells[event.word_index - 1], strict=True)),
                 continues=continues and event.word_index == 1,
+                spoken=entry.spoken[event.word_index - 1] if entry.spoken else None,
             )
             if isinstance(event, Word)
             else event

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 
 from processors import between
-from processors.events import Committed, Event, ParseRow, Revoked, Step, Word
+from processors.events import Committed, Event, ParseRow, Revoked, Span, Step, Word
 from processors.view import THRESHOLD
 
 
@@ -29,6 +29,7 @@ class Sentence:
     steps: list[Step] = field(default_factory=list)
     end: Committed | None = None
     recording: str = ""  # its name, where several are read together
+    retractions: list[tuple[int, list[str]]] = field(default_factory=list)  # words kept, and lost
 
     @property
     def text(self) -> str:
@@ -37,6 +38,10 @@ class Sentence:
     @property
     def columns(self) -> dict[str, str]:
         return shared_columns(self.words)
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(step.token for step in self.steps)
 
     @property
     def parses(self) -> list[ParseRow]:
@@ -49,6 +54,21 @@ class Sentence:
 
     def steps_of(self, word_index: int) -> list[Step]:
         return [step for step in self.steps if step.word_index == word_index]
+
+    def flagging_steps(self, threshold: float) -> Iterator[int]:
+        steps = range(1, len(self.steps) + 1)
+        return (step for step in steps if any(c.flagged for c in self.changes(step, threshold)))
+
+    def spiking_steps(self) -> Iterator[int]:
+        """The first step of each word that is a spike."""
+        fired = {w.word_index for w in self.words if w.lm and w.lm.spike and w.lm.spike.fired}
+        return (s.step for s in self.steps if s.word_index in fired and self.opens_word(s.step))
+
+    def span(self, word: Word) -> Span:
+        """When a word was spoken."""
+        if self.end and self.end.times:
+            return self.end.times[word.word_index - 1]
+        return (word.spoken.start, word.spoken.end) if word.spoken else (None, None)
 
     def opens_word(self, step: int) -> bool:
         return step == 1 or self.steps[step - 2].word_index != self.steps[step - 1].word_index
@@ -87,11 +107,15 @@ class Sentence:
                 _check_step(event, self.steps[0] if self.steps else event)
                 self.steps.append(event)
             case Revoked():
+                if event.by == "recogniser":
+                    lost = [word.word for word in self.words[event.words_kept :]]
+                    self.retractions.append((event.words_kept, lost))
                 del self.words[event.words_kept :]
                 self.steps = [step for step in self.steps if step.word_index <= event.words_kept]
             case Committed():
                 self._require_steps()
                 _check_end(event, self.steps)
+                _require(len(event.times) in (0, len(self.words)), "a word has no times")
                 self.end = event
 
     def _require_steps(self) -> None:
@@ -144,6 +168,7 @@ def _check_step(step: Step, first: Step) -> None:
 def _check_parse(row: ParseRow, tokens: int) -> None:
     _check_rows([row.heads, row.labels, row.tags, row.likely_heads, row.likely_labels], tokens)
     _check_rows([row.arc_entropy, row.jsd_previous, row.jsd_first, [*row.jsd_heads, 0]], tokens)
+    _check_rows([row.heads if row.p_settled is None else row.p_settled], tokens)
     _require(max(row.heads) <= tokens, "a head is not in the prefix")
 
 

@@ -8,13 +8,14 @@ if TYPE_CHECKING:
     from processors.choices import Choices
     from processors.errors import RincError
     from processors.sources.layout import Layout
+    from processors.speech.options import Speech
     from processors.view import Drawing, View
-    from rinc_tui.api.jobs import compare, load, measure, run
+    from rinc_tui.api.jobs import compare, load, measure, run, stream
     from rinc_tui.api.results import Compared, Results
 
 __all__ = [
-    "Choices", "Compared", "Design", "Drawing", "Layout", "Results", "RincError", "View",
-    "compare", "load", "measure", "run",
+    "Choices", "Compared", "Design", "Drawing", "Layout", "Results", "RincError", "Speech", "View",
+    "compare", "load", "measure", "run", "stream",
 ]  # fmt: skip
 
 

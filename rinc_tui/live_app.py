@@ -1,81 +1,222 @@
 """The live screen. It is painted before the models load, and never waits for them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
-from textual.widget import Widget
 
 from processors.choices import Choices
+from processors.edits import Add
+from processors.errors import RincError
+from processors.policies import Policy
 from processors.recording.recorder import Recorder
-from processors.spelling import printable
-from rinc_tui import theme
+from processors.session import Sentence
+from processors.shelf import Shelf
+from processors.speech.options import Speech
+from rinc_tui import asides, messages
 from rinc_tui.chart_app import ChartApp
+from rinc_tui.examples import Example, examples
+from rinc_tui.explore.explorer import Scene
+from rinc_tui.screens.picker import Choice
+from rinc_tui.widgets.drawing import progress
+from rinc_tui.widgets.microphone import MicrophoneLine
+from rinc_tui.widgets.welcome import invitation
 from rinc_tui.widgets.word_line import WordLine
-from rinc_tui.worker import Closed, Computed, Failed, Loaded, Loading, Notice, Worker
+from rinc_tui.worker import Worker
 
-_BAR = 30
-_INVITATION = Text.assemble(
-    ("Type a sentence, and watch the models change their mind.\n\n", theme.STRONG),
-    (
-        "A space ends a word, Backspace takes one back, Enter ends the sentence.\n\nTry: ",
-        theme.MUTED,
-    ),
-    "The professor noticed the grant gained more attention.\n\n",
-)
+if TYPE_CHECKING:
+    from processors.speech.audio_file import AudioFile
+    from processors.speech.listener import Listener
+
+
+@dataclass(frozen=True)
+class Live:
+    """How a live session is set up."""
+
+    choices: Choices = field(default_factory=Choices)
+    folder: Path | None = None  # for the recording
+    keep_states: bool = False
+    policy: Policy | None = None
+    speech: Speech = field(default_factory=Speech)
+    mic: bool = False
+    audio: "AudioFile | None" = None
+    input_device: str | None = None
+    save_audio: bool = False
 
 
 class LiveApp(ChartApp):
-    def __init__(self, choices: Choices, folder: Path | None, keep_states: bool = False) -> None:
-        super().__init__()
-        self.worker = Worker(choices, Recorder(folder, keep_states), self.post_message)
-        self.line = WordLine(self.worker.submit)
-        self._recording = folder is not None
+    MODE = "live"
 
-    def controls(self) -> Iterable[Widget]:
-        return [self.line]
+    def __init__(self, live: Live) -> None:
+        self.line, self.microphone = WordLine(self._typed, self._typing), MicrophoneLine()
+        super().__init__([self.microphone, self.line], live.policy)
+        self.live, self.shelf = live, Shelf()
+        self.shelf.notice = self.warn
+        self.worker = Worker(
+            live.choices, Recorder(live.folder, live.keep_states), self.post_message
+        )
+        self.listener: Listener | None = None
+        self._loading: messages.Loading | None = messages.Loading("Loading the models")
+        self._recording = live.folder is not None
+        self._asked: set[tuple[tuple[str, ...], int]] = set()
+
+    def texts(self) -> Sequence[str]:
+        return self.shelf.texts
+
+    def sentence_at(self, index: int) -> Sentence | None:
+        return self.shelf[index] if 0 <= index < len(self.shelf) else None
+
+    def go_to(self, index: int, step: int | None = None) -> None:
+        if index != self.index:
+            self.explorer.compare(None)
+        self.index = index
+        self.explorer.show(self.shelf[index], step)
+        self.draw()
+
+    def all_sentences(self) -> Shelf:
+        return self.shelf
+
+    def state(self) -> tuple[str, Text]:
+        palette, place = self.palette, f"{self.index + 1}/{len(self.shelf)}" * (len(self.shelf) > 1)
+        if self._loading:
+            return place, Text("loading", palette.muted)
+        on, off = Text("● recording", palette.recording), Text("○ not recording", palette.flag)
+        return place, on if self._recording else off
+
+    def compute_control(self, text: str) -> None:
+        self.worker.aside(asides.control(text))
+
+    def remark(self, scene: Scene | None) -> None:
+        """Here the models are at hand, so a missing chart is simply asked for."""
+        lacking = set()
+        for grid in scene.grids if scene else ():
+            if grid.lacks:
+                lacking.add(wanted := (grid.sentence.tokens, grid.lacks))
+                if wanted not in self._asked:
+                    self.worker.aside(asides.against(grid.sentence, grid.lacks))
+        self._asked = lacking
+
+    def draw(self) -> None:
+        super().draw()
+        if not self.explorer.sentence.steps:
+            self.main.welcome.update(invitation(self._loading, self.palette), layout=False)
+        if self.microphone.palette is not self.palette:
+            self.microphone.palette = self.palette
+            self.microphone.update()
 
     def on_mount(self) -> None:
-        self.on_loading(Loading("Loading the models", 0, None))
         self.call_after_refresh(self.worker.start)
+        if self.live.mic or self.live.audio:
+            self.call_after_refresh(self.action_microphone)
 
-    def on_loading(self, message: Loading) -> None:
-        line = Text(printable(message.task), theme.FLAG)
-        if message.total:
-            filled = round(_BAR * min(message.done / message.total, 1))
-            line.append(f"\n{'━' * filled}{'─' * (_BAR - filled)}")
-            line.append(f" {message.done / 1e6:.0f} of {message.total / 1e6:.0f} MB")
-        else:
-            line.append("…\n").append("You can type already.", theme.MUTED + theme.REGULAR)
-        self.welcome.update(_INVITATION + line)
-        self.status.state = Text("loading", theme.MUTED)
+    def on_loading(self, message: messages.Loading) -> None:
+        self._loading = message
+        self.draw()
 
-    def on_loaded(self, message: Loaded) -> None:
-        self.use(message.setup)
-        self.welcome.update(_INVITATION + "\n")
-        self._show_recording()
+    def on_loaded(self, message: messages.Loaded) -> None:
+        self._loading = None
+        self.explorer.use(message.setup, self.policy)
+        self.draw()
 
-    def on_computed(self, message: Computed) -> None:
-        self.take(message.events)
+    def on_computed(self, message: messages.Computed) -> None:
+        for event in message.events:
+            self.shelf.apply(event)
         if self._recording and (failure := self.worker.recorder.failure):
             self._recording = False
             self.warn(f"This session is not being recorded. {failure}.")
-            self._show_recording()
+        self.go_to(len(self.shelf) - 1)
 
-    def on_notice(self, message: Notice) -> None:
-        self.warn(message.text)
-
-    def on_closed(self, message: Closed) -> None:
+    def on_closed(self, message: messages.Closed) -> None:
         self.line.hide(message.words)
+
+    def on_failed(self, message: messages.Failed) -> None:
+        self.exit(message.error)
 
     def on_paste(self, event: events.Paste) -> None:
         """A paste into a window that has no focus reaches no widget."""
-        self.line.paste(event.text)
+        if self.screen is self.main:
+            self.line.paste(event.text)
 
-    def on_failed(self, message: Failed) -> None:
-        self.exit(message.error)
+    def on_listening(self, message: messages.Listening) -> None:
+        own = self.microphone
+        own.display, own.state, own.source = True, message.state, message.source
+        own.task_line = Text() if message.state == "failed" else own.task_line
+        own.update()
 
-    def _show_recording(self) -> None:
-        on, off = Text("● recording", theme.RECORDING), Text("○ not recording", theme.FLAG)
-        self.status.state = on if self._recording else off
+    def on_level(self, message: messages.Level) -> None:
+        self.microphone.level(message.decibels)
+
+    def on_loading_speech(self, message: messages.LoadingSpeech) -> None:
+        shown = progress(message.task, message.done, message.total, self.palette)
+        self.microphone.task_line = shown if message.task else Text()
+        self.microphone.update()
+
+    def action_examples(self) -> None:
+        def run(example: Example) -> None:
+            self.line.finish()
+            self._typed(example.stimulus.split(), ended=True)
+            self.notify("Ctrl+G compares it with its control.", timeout=4)
+
+        choices = [
+            Choice(own, f"{own.name}: {own.stimulus}", f"{own.about}\nControl: {own.control}")
+            for own in examples()
+        ]
+        self.pick("Classic ambiguities", choices, run)
+
+    def action_edit(self) -> None:
+        """A finished sentence is copied to the line, and becomes a new one."""
+        if scene := self.explorer.scene:
+            if scene.sentence.end or scene.sentence.words[0].spoken:
+                self.line.finish()
+                self.line.value = scene.sentence.text + " "
+            self.line.select_word(scene.sentence.steps[scene.step - 1].word_index)
+
+    def action_microphone(self) -> None:
+        if self._listener().on:
+            self._listener().mute()
+        else:
+            self.line.finish()
+            self._listener().start()
+
+    def action_device(self) -> None:
+        from processors.speech.microphone import input_devices
+
+        try:
+            devices, _ = input_devices()
+        except RincError as error:
+            self.warn(str(error))
+            return
+        if not devices:
+            self.warn("No microphone was found. Connect one, and let this terminal use it.")
+            return
+        self.pick(
+            "Microphones", [Choice(*device) for device in devices.items()], self._listener().use
+        )
+
+    def _listener(self) -> "Listener":
+        if not self.listener:
+            from processors.speech.listener import Listener
+            from rinc_tui.ears import Ears, load
+
+            live = self.live
+            self.listener = Listener(
+                Ears(self.worker, self.post_message),
+                partial(load, live.speech, live.choices),
+                live.speech.pause,
+                live.audio,
+                live.input_device,
+                live.folder if live.save_audio else None,
+            )
+        return self.listener
+
+    def _typed(self, words: Sequence[str], ended: bool) -> None:
+        self.worker.submit("typist", [Add(word) for word in words], ended)
+
+    def _typing(self, word: str | None) -> None:
+        self.worker.expect(word)
+        if self.line.value and self.listener and self.listener.on:
+            self.listener.mute()

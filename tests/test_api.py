@@ -52,3 +52,17 @@ def test_a_chart_displays_in_a_notebook(recording):
     assert ">gained</text>" not in results.tree(step=5)._repr_svg_()
     with pytest.raises(rinc_tui.RincError, match="no sentence"):
         results.chart(2)
+
+
+def test_an_index_is_kept_and_so_are_item_numbers_with_a_point():
+    items = pd.DataFrame({"item": ["1.1", "1.10"], "text": ["Hi", "Ho"]}).set_index("item")
+    assert list(rinc_tui.measure(items)["item"]) == ["1.1", "1.10"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"models": rinc_tui.Choices(context="All")}, {"layout": rinc_tui.Layout(text_columns="text")}],
+)
+def test_a_wrong_setting_is_named(options):
+    with pytest.raises(rinc_tui.RincError, match=r"context|text_columns"):
+        rinc_tui.run("Hi", **options)

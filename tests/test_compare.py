@@ -178,3 +178,8 @@ def test_every_sap_garden_path_aligns_on_its_verb(compare, data):
     assert len(items) == 72
     assert all(item["stimulus_word"] == item["control_word"] for item in items)
     assert {item["control_only"] for item in items} >= {"that", ",", "who was"}
+
+
+def test_a_verb_pairs_with_the_verb_that_ends_its_replacement():
+    found = align(["Jo", "brought", "it", "fell"], ["Jo", ",", "who", "was", "given", "it", "fell"])
+    assert (found.replaced, found.control_only, found.guessed) == ([(1, 4)], [1, 2, 3], True)

@@ -2,6 +2,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from processors.sources.typed_line import TypedLine
 
 from processors import limits
 from processors.batch import Text, run_texts
@@ -11,7 +12,6 @@ from processors.engine import Engine
 from processors.errors import LimitError
 from processors.models.loading import load_models
 from processors.session import fold
-from processors.sources.typed_line import TypedLine
 from tests.helpers import GARDEN_PATH, assert_same_numbers, table, typed
 from tests.test_trees import is_tree
 

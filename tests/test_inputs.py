@@ -200,7 +200,8 @@ def test_a_word_column_beside_a_sentence_column(read, table, expected):
 
 
 @pytest.mark.parametrize(
-    ("zones", "cause"), [("112", "both have"), ("124", "jumps"), ("12x", "whole")]
+    ("zones", "cause"),
+    [("112", "both have"), ("124", "jumps"), ("23", "starts at"), ("12x", "whole")],
 )
 def test_repeated_or_missing_words_are_not_run_as_a_text(read, zones, cause):
     (entry,) = read("word,zone\n" + "".join(f"w,{zone}\n" for zone in zones)).entries()
@@ -229,3 +230,28 @@ def test_conllu_keeps_its_own_tokens(read):
 def test_a_word_without_its_item_is_named(read):
     faults = [entry.fault for entry in read("item,word\n1,Dogs\n,bark\n").entries()]
     assert faults == [None, 'in row 3, its "item" is empty. Fill it in on every row']
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("word\nThe\nlast\nword\n", [["The last word"]]),
+        ('word\tzone\nsaid\t1\n"no"\t2\n', [['said "no"']]),
+        ("subject,word\n1,The\n2,The\n1,end\n2,end\n", [["The end"], ["The end"]]),
+        ("sentence_id,word\n1,Tom\n1,ran.\n2,Tom\n", [["Tom ran."], ["Tom"]]),
+    ],
+)
+def test_words_are_neither_lost_nor_run_together(read, table, expected):
+    assert [[" ".join(e.words) for e in passage] for passage in read(table).passages] == expected
+
+
+def test_a_control_is_not_read_after_its_stimulus(read):
+    table = "item,type,text\n1,amb,We knew he lied.\n1,unamb,We knew that he lied.\n"
+    with pytest.raises(RincError, match='two versions of one text, which differ in "type"'):
+        read(table, connected=True)
+    assert len(read(table, connected=True, item_columns=["item", "type"]).passages) == 2
+
+
+def test_a_table_without_a_header_is_not_read_as_lines(read):
+    with pytest.raises(RincError, match="--input-format text"):
+        read("1\ta\tDogs bark.\n2\tb\tCats purr.\n", "in.txt")

@@ -58,3 +58,12 @@ def test_a_word_holds_its_attention_and_the_words_expected_in_its_place(models):
     assert len(lm.attention) == 5
     assert sum(lm.attention) == pytest.approx(1, abs=1e-3)
     assert (len(lm.entropies), len(lm.entropies[0])) == (12, 12)
+
+
+def test_curly_quotes_cost_nothing_unless_they_are_asked_for(models):
+    as_written = load_models(Choices(model="none", encoder="none", straighten=False))
+    plain, curly, kept = (
+        table("words", typed(m, text))[-1]["surprisal"]
+        for m, text in ((models, "She didn't"), (models, "She didn’t"), (as_written, "She didn’t"))
+    )
+    assert plain == curly < kept - 20

@@ -125,7 +125,7 @@ def test_joined_shards_give_the_very_same_tables(run, cli, story, tmp_path, opti
     assert tables(cli, *shards) == whole
     (tmp_path / "cat.jsonl").write_bytes(b"".join(shards[k].read_bytes() for k in (1, 2, 0)))
     assert tables(cli, tmp_path / "cat.jsonl") == whole
-    assert "Only 2 of the 3 shards" in cli("export", *shards[:2], "--table", "words")[2]
+    assert "Only 1 of the 3 shards" in cli("export", shards[0], "--table", "words")[2]
 
 
 def test_a_run_resumed_from_any_byte_gives_the_very_same_tables(run, cli, story):

@@ -15,7 +15,9 @@ MEASURE_NAMES: dict[Measure, str] = {
     "jsd_heads": "head JSD",
     "meaning": "meaning distance",
     "arc_entropy": "arc entropy",
+    "p_settled": "probability that the head is final",
 }
+UNREFERENCED = ("arc_entropy", "p_settled")  # a step's own values, not a change
 
 
 def chart(
@@ -35,9 +37,11 @@ def chart(
     rows = _meaning(sentence, reference, at) if measure == "meaning" else None
     if measure != "meaning":
         rows = _parse(sentence, measure, reference)
-    if not rows:
-        return None
-    values = np.full((size, size), np.nan)
+    return as_array(rows) if rows else None
+
+
+def as_array(rows: Sequence[Sequence[float]]) -> Floats:
+    values = np.full((len(rows), len(rows)), np.nan)
     for step, row in enumerate(rows):
         values[step, : len(row)] = row
     return values
@@ -58,7 +62,7 @@ def describe(measure: Measure, reference: Reference, layer: int | None) -> str:
     name = MEASURE_NAMES[measure] + f" in layer {layer}" * (
         measure == "meaning" and layer is not None
     )
-    if measure == "arc_entropy":
+    if measure in UNREFERENCED:
         return name
     reference = "previous" if measure == "jsd_heads" else reference
     step = f"step {reference}" if isinstance(reference, int) else f"the {reference} step"
@@ -71,7 +75,7 @@ def _parse(
     if measure == "jsd" and reference == "last":
         return sentence.end.jsd_last if sentence.end else None
     name = f"jsd_{reference}" if measure == "jsd" else measure
-    return [getattr(parse, name) for parse in sentence.parses]
+    return [row for parse in sentence.parses if (row := getattr(parse, name)) is not None]
 
 
 def _meaning(

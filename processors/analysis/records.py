@@ -1,12 +1,15 @@
 """A table as it goes to a file, a terminal or a DataFrame."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 Value: TypeAlias = str | int | float | None
 Record: TypeAlias = dict[str, Value]
+
+_NAMES = re.compile(r"(?i)item|trial|set|list|code|cond|story|sent|(\b|_)(id|no|nr)$")
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,11 @@ def own_names(inputs: Sequence[str], ours: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def as_number(text: str) -> int | float | None:
-    """The number that `text` spells, if writing that number gives the text back: not for 007."""
+def as_number(text: str, column: str) -> int | float | None:
+    """The number that `text` spells, if writing that number gives the text back: not for 007.
+
+    2.50 is a number too, except as a name: items 1.1 and 1.10 are not the same.
+    """
     try:
         number = float(text)
     except ValueError:
@@ -54,5 +60,5 @@ def as_number(text: str) -> int | float | None:
         return None
     if text == str(int(number)):
         return int(number)
-    decimals = len(text.partition(".")[2])
+    decimals = len(text.partition(".")[2].rstrip("0" * bool(_NAMES.search(column))))
     return number if text in (repr(number), f"{number:.{decimals}f}") else None

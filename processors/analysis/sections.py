@@ -7,6 +7,10 @@ from typing import Any
 from processors.analysis.records import Record, Table, Value
 
 _FARTHEST = 7
+_POLICIES = (
+    *("immediate", "lookahead:1", "lookahead:2", "lookahead:3"),
+    *("confidence:0.5", "confidence:0.7", "confidence:0.9", "confidence:0.95"),
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,11 @@ def sections(summary: dict[str, Any]) -> list[Section]:
             "How far a token moves, on average, when the token at this distance arrives."
             + f" Meaning is in layer {summary['layer']}." * (summary["layer"] is not None),
             each(lambda p: p["right_context"][:_FARTHEST]),
+        ),
+        (
+            "Settling",
+            "Mean tokens until a head is handed on, and the share of those that are not final.",
+            [row for row in summary["policies"] if row["policy"] in _POLICIES],
         ),
         (
             "Largest revisions",

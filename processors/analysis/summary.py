@@ -11,6 +11,7 @@ import numpy as np
 
 from processors.analysis import incremental
 from processors.analysis.chart_values import chart, layer_index
+from processors.analysis.delays import Delays
 from processors.analysis.detection import Detection
 from processors.analysis.records import Record, tidy
 from processors.arrays import Floats
@@ -104,6 +105,7 @@ class _Pool:
         self._detection = {"arcs": Detection(), "labels": Detection()}
         self._by_distance: dict[str, Floats] = {}  # [2, distance]: sums and counts
         self._language: dict[str, _Mean] = defaultdict(_Mean)
+        self._delays = Delays()
         self._revisions, self._spikes = _Largest(top), _Largest(top)
 
     def add(self, sentence: Sentence, cells: dict[str, Floats], words: set[int]) -> None:
@@ -114,6 +116,7 @@ class _Pool:
         self._layer = max(self._layer, layer_index(sentence, self._view.layer))
         if sentence.end and sentence.parses and own.all():
             self._add_incremental(sentence)
+            self._delays.add(sentence)
         steps, tokens = np.nonzero(np.tri(len(own), k=-1, dtype=bool) & own[:, None])
         picked = {name: values[steps, tokens] for name, values in cells.items()}
         for name, values in picked.items():
@@ -150,6 +153,8 @@ class _Pool:
             "flags": flags,
             "sweep": [tidy(row) for row in sweep] if flags else [],
             "right_context": list(self._right_context()),
+            "policies": self._delays.records(),
+            "calibration_error": self._delays.calibration_error(),
             "largest_revisions": self._revisions.records(),
             "largest_spikes": self._spikes.records(),
         }

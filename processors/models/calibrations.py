@@ -27,7 +27,7 @@ def is_gpt2(fingerprint: Sequence[float]) -> bool:
 def find(fingerprint: Sequence[float], choices: Choices) -> Calibration | None:
     given, wanted = choices.calibration, (choices.bos, choices.context, choices.window)
     for path in [given] if given else sorted(_SHIPPED.glob("spikes-*.json")):
-        calibration = _read(path)
+        calibration = _read(Path(path))
         fitted = calibration.bos, calibration.context, calibration.window
         if fitted == wanted and identity.same(calibration.lm_fingerprint, fingerprint):
             return calibration

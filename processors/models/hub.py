@@ -20,7 +20,7 @@ _REPOSITORIES = {"gpt2": "openai-community/gpt2", "roberta-base": "FacebookAI/ro
 _REVISIONS = {"FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
 _SMALL_FILES = [
     *("config.json", "tokenizer*", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.*", "merges.txt", "*.model"),
+    *("vocab.*", "merges.txt", "*.model", "preprocessor_config.json"),
 ]
 _WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")  # in order of preference
 
@@ -32,18 +32,27 @@ class Snapshot:
     folder: Path
 
 
-def fetch(name: str, revision: str | None = None, progress: Progress = silent) -> Snapshot:
-    """A cached model is used without asking the network."""
+def find(name: str, revision: str | None = None) -> Snapshot | None:
+    """Without the network."""
     if (folder := Path(name).expanduser()).joinpath("config.json").is_file():
         return _local(folder.resolve())
     repository = _REPOSITORIES.get(name, name)
-    revision = revision or _REVISIONS.get(repository)
     try:
-        folder = _cached(repository, revision) or _download(repository, revision, progress)
+        cached = _cached(repository, revision or _REVISIONS.get(repository))
     except errors.HFValidationError as error:
         raise RincError(
             f"{name} is neither a folder with a config.json nor a Hugging Face model's name."
         ) from error
+    return Snapshot(repository, cached.name, cached) if cached else None
+
+
+def fetch(name: str, revision: str | None = None, progress: Progress = silent) -> Snapshot:
+    """A cached model is used without asking the network."""
+    if found := find(name, revision):
+        return found
+    repository = _REPOSITORIES.get(name, name)
+    try:
+        folder = _download(repository, revision or _REVISIONS.get(repository), progress)
     except Exception as error:  # the Hub's HTTP and storage clients each have their own
         raise RincError(_why_not(name, error)) from error
     return Snapshot(repository, folder.name, folder)

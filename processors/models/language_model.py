@@ -9,11 +9,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from processors.arrays import Arrays, Floats, Ints
+from processors.choices import Choices
 from processors.errors import LimitError, RincError
 from processors.models.network import Network
 from processors.models.pieces import for_plain_text, starts_word
 from processors.readings import WordReading
-from processors.spelling import canonical
+from processors.spelling import canonical, plain
 from processors.windows import slide
 
 _PIECES_PER_PASS = 256
@@ -43,21 +44,16 @@ class _Context:
 
 
 class LanguageModel:
-    def __init__(
-        self,
-        network: Network,
-        bos: bool = True,
-        window: int | None = None,
-        stride: int | None = None,
-    ) -> None:
+    def __init__(self, network: Network, choices: Choices) -> None:
+        bos, self._spell = choices.bos, plain if choices.straighten else canonical
         self._network, self._tokenizer = network, for_plain_text(network.tokenizer)
         self.fingerprint = network.facts.fingerprint
         start_id = network.facts.start_id
         if bos and start_id is None:
             raise RincError("This language model has no start token. Use --no-bos.")
         self._opening = [start_id] if bos and start_id is not None else []
-        self._window = window or network.facts.window
-        self._stride = stride or self._window // 2
+        self._window = choices.window or network.facts.window
+        self._stride = choices.stride or self._window // 2
         if not 8 <= self._window <= network.facts.window:
             raise RincError(f"--window must be from 8 to {network.facts.window} for this model.")
         if not 1 <= self._stride < self._window:
@@ -181,7 +177,7 @@ class LanguageModel:
 
     def _encode(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """A text's pieces, and each word's position followed by the text's length."""
-        spelled = [canonical(word) for word in words]
+        spelled = [self._spell(word) for word in words]
         encoding = self._tokenizer.encode(" ".join(spelled), add_special_tokens=False)
         # A piece that starts at the space after a word belongs to the next one.
         spaces = list(accumulate((len(word) + 1 for word in spelled), initial=-1))[1:-1]

@@ -1,14 +1,16 @@
 """From the user's choices to loaded models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
 
 from processors.attention import GPT2_HEADS
 from processors.choices import Choices
 from processors.engine import Models
 from processors.errors import RincError
 from processors.events import ModelInfo, Setup
-from processors.models import calibrations, hub, onnx_runtime
+from processors.models import calibrations, hub, onnx_runtime, settling_file
 from processors.models.encoder import Encoder
 from processors.models.language_model import LanguageModel
 from processors.models.network import Blueprint, Network
@@ -19,32 +21,41 @@ OFF = "none"
 _ENCODER_WITHOUT_PARSER = "roberta-base"
 
 
-def load_models(choices: Choices, progress: Progress = silent) -> Models:
-    # Everything is found before anything is prepared, so that a wrong name fails early.
+class Blueprints(NamedTuple):
+    parsing: Blueprint | None
+    encoding: Blueprint | None  # None also if the parser's network gives the states
+    predicting: Blueprint | None
+    meaning: hub.Snapshot | None
+
+
+def blueprints(choices: Choices, fetch: Callable[[str, str | None], hub.Snapshot]) -> Blueprints:
     parser = None if choices.model == OFF else ParserFolder.open(choices.model)
-    causal = None if choices.lm == OFF else hub.fetch(choices.lm, progress=progress)
+    causal = None if choices.lm == OFF else fetch(choices.lm, None)
     under = meaning = None
     if parser:
-        under = hub.fetch(parser.config.encoder, parser.config.encoder_revision, progress)
+        under = fetch(parser.config.encoder, parser.config.encoder_revision)
     if choices.encoder is None:
-        meaning = under or hub.fetch(_ENCODER_WITHOUT_PARSER, progress=progress)
+        meaning = under or fetch(_ENCODER_WITHOUT_PARSER, None)
     elif choices.encoder != OFF:
-        meaning = hub.fetch(choices.encoder, progress=progress)
+        meaning = fetch(choices.encoder, None)
     if not (parser or meaning or causal):
         raise RincError("Every model is turned off. Keep one of --model, --encoder and --lm.")
+    return Blueprints(
+        Blueprint(under, parser=parser) if under else None,
+        Blueprint(meaning) if meaning and meaning != under else None,
+        Blueprint(causal, "causal") if causal else None,
+        meaning,
+    )
 
-    # The parser's network gives its encoder's states too.
+
+def load_models(choices: Choices, progress: Progress = silent) -> Models:
+    # Everything is found before anything is prepared, so that a wrong name fails early.
+    wanted = blueprints(choices, partial(hub.fetch, progress=progress))
+    parser, meaning = wanted.parsing.parser if wanted.parsing else None, wanted.meaning
+    under, causal = (own.snapshot if own else None for own in (wanted.parsing, wanted.predicting))
+    parsing, encoding, predicting = load_networks(wanted[:3], choices, progress)
     shared = meaning == under
     one_pass = shared and choices.leading_space
-    parsing, encoding, predicting = _load_networks(
-        [
-            Blueprint(under, parser=parser) if under else None,
-            Blueprint(meaning) if meaning and not shared else None,
-            Blueprint(causal, causal=True) if causal else None,
-        ],
-        choices,
-        progress,
-    )
     encoding = parsing if shared else encoding
     encoders = []
     if parser and parsing:
@@ -53,9 +64,10 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
         encoders.append(Encoder(encoding, leading_space=choices.leading_space))
     lm = calibration = named_heads = None
     if predicting:
-        lm = LanguageModel(predicting, choices.bos, choices.window, choices.stride)
+        lm = LanguageModel(predicting, choices)
         calibration = calibrations.find(lm.fingerprint, choices)
         named_heads = GPT2_HEADS if calibrations.is_gpt2(lm.fingerprint) else None
+    settling, settling_digest = (parser and settling_file.read(parser)) or (None, None)
     setup = Setup(
         parser=ModelInfo(parser.name, parser.digest, parsing.runtime)
         if parser and parsing
@@ -71,22 +83,24 @@ def load_models(choices: Choices, progress: Progress = silent) -> Models:
         context=choices.context,
         window=choices.window,
         stride=choices.stride,
+        straighten=choices.straighten,
+        settling=settling_digest,
     )
-    return Models(setup, encoders, lm, calibration)
+    return Models(setup, encoders, lm, calibration, settling)
 
 
 def load_causal_states(choices: Choices, progress: Progress = silent) -> Encoder:
     """The language model's hidden states, for tokens joined by spaces and no start token."""
     if choices.lm == OFF:
         raise RincError("The four-sentence analysis needs a causal model. Name one with --lm.")
-    blueprint = Blueprint(hub.fetch(choices.lm, progress=progress), any_direction=True)
+    blueprint = Blueprint(hub.fetch(choices.lm, progress=progress), "causal_states")
     # It reads whole sentences only, so an export would cost more than it saves.
     return Encoder(
         _on_torch(blueprint, choices.device, progress), leading_space=False, framed=False
     )
 
 
-def _load_networks(
+def load_networks(
     blueprints: Sequence[Blueprint | None], choices: Choices, progress: Progress
 ) -> list[Network | None]:
     """On ONNX Runtime on a CPU if a model exports, and on torch otherwise."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from tokenizers import Tokenizer
 
@@ -12,12 +13,11 @@ from processors.models.parser_folder import ParserFolder
 
 @dataclass(frozen=True)
 class Blueprint:
-    """Which network to build: a language model, an encoder, or an encoder with a parser on top."""
+    """Which network to build. An encoder may have a parser on top."""
 
     snapshot: Snapshot
-    causal: bool = False
+    kind: Literal["encoder", "causal", "causal_states", "speech"] = "encoder"
     parser: ParserFolder | None = None
-    any_direction: bool = False  # take a causal model's states as if it were an encoder
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Facts:
     fingerprint: tuple[float, ...]
     start_id: int | None = None
     cache_shape: tuple[int, int, int] = (0, 0, 0)  # layers, key-value heads, head width
+    samples_per_frame: int = 0
+    blank_id: int = 0
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ import numpy as np
 import onnxruntime
 import torch
 
+from processors.downloads import cache_folder
 from processors.errors import RincError, first_line
 from processors.models import onnx_cache, torch_runtime
 from processors.models.network import Blueprint
@@ -42,7 +43,7 @@ def export(blueprint: Blueprint, folder: Path) -> None:
         # A lack of room or memory says nothing about the model, and must not be remembered.
         if isinstance(error, OSError | MemoryError) or shutil.disk_usage(folder).free < 2**26:
             raise RincError(
-                f"There is no room to prepare {blueprint.snapshot.name} in {onnx_cache.root()}. "
+                f"There is no room to prepare {blueprint.snapshot.name} in {cache_folder()}. "
                 "Free some, set RINC_CACHE_DIR, or use --runtime torch."
             ) from error
         (folder / onnx_cache.FAILURE).write_text(first_line(error), "utf-8")

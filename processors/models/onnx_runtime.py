@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -43,6 +44,14 @@ def load(blueprint: Blueprint, progress: Progress) -> Network | None:
             _empty(folder)
             (folder / onnx_cache.FAILURE).write_text(str(error), "utf-8")
             return None
+
+
+def condition(blueprint: Blueprint) -> Literal["ready", "torch", "missing", "damaged"]:
+    folder = onnx_cache.folder(blueprint)
+    try:
+        return "ready" if _open(folder) else "torch"
+    except _UnusableError:
+        return "damaged" if folder.exists() else "missing"
 
 
 def _open(folder: Path) -> Network | None:

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 import transformers
 from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 from transformers.models.auto import modeling_auto
 
 from processors.errors import RincError, first_line
@@ -28,6 +29,18 @@ def load_causal(snapshot: Snapshot) -> transformers.PreTrainedModel:
             "Name one such as gpt2; an encoder goes with --encoder."
         )
     return _load_weights(transformers.AutoModelForCausalLM, snapshot)
+
+
+def load_speech(snapshot: Snapshot) -> tuple[transformers.PreTrainedModel, Tokenizer, bool]:
+    """A CTC model that reads samples, its letters, and whether it wants the samples normalised."""
+    config = _load(transformers.AutoConfig, snapshot)
+    if not hasattr(config, "conv_stride"):
+        raise RincError(
+            f"{snapshot.name} is not a wav2vec2 model. Try facebook/wav2vec2-base-960h."
+        )
+    letters = WordLevel(_load(transformers.AutoTokenizer, snapshot).get_vocab(), "<unk>")
+    normalises = _load(transformers.AutoFeatureExtractor, snapshot).do_normalize
+    return _load_weights(transformers.AutoModelForCTC, snapshot), Tokenizer(letters), normalises
 
 
 def load_tokenizer(snapshot: Snapshot) -> tuple[Tokenizer, int]:
@@ -57,8 +70,9 @@ def _load_weights(kind: Any, snapshot: Snapshot) -> transformers.PreTrainedModel
         kind, snapshot, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
     )
     model, report = loaded
-    # transformers fills gaps with random numbers. Only the pooler goes unused.
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+    # transformers fills gaps with random numbers. These two go unused.
+    unused = "pooler", "masked_spec_embed"
+    if missing := sorted(k for k in report["missing_keys"] if not any(u in k for u in unused)):
         raise RincError(f"{snapshot.name} lacks weights that it needs, such as {missing[0]}.")
     model.requires_grad_(False)
     return model

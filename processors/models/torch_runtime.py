@@ -18,6 +18,7 @@ from processors.models.encoder_module import EncoderModule, ParserModule
 from processors.models.network import Blueprint, Facts, Network
 from processors.models.parser_folder import WEIGHTS_FILE, ParserFolder
 from processors.models.pieces import PieceEncoder, starts_word
+from processors.models.speech_module import SpeechModule
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,25 @@ def run(module: torch.nn.Module, inputs: Arrays) -> Arrays:
 
 
 def build(blueprint: Blueprint) -> Built:
-    return _build_causal(blueprint) if blueprint.causal else _build_encoder(blueprint)
+    builders = {"causal": _build_causal, "speech": _build_speech}
+    return builders.get(blueprint.kind, _build_encoder)(blueprint)
+
+
+def _build_speech(blueprint: Blueprint) -> Built:
+    model, tokenizer, normalises = pretrained.load_speech(blueprint.snapshot)
+    config = model.config
+    facts = Facts(
+        0, (), samples_per_frame=config.inputs_to_logits_ratio, blank_id=config.pad_token_id
+    )
+    noise = np.random.default_rng(0).standard_normal((1, 8000), np.float32)
+    examples = {"samples": noise}, {"samples": noise[:, :2000].copy()}
+    module = SpeechModule(model, normalises).eval()
+    return Built(module, tokenizer, facts, examples, {"samples": {1: "time"}})
 
 
 def _build_encoder(blueprint: Blueprint) -> Built:
     module: torch.nn.Module
-    model = pretrained.load_encoder(blueprint.snapshot, blueprint.any_direction)
+    model = pretrained.load_encoder(blueprint.snapshot, blueprint.kind == "causal_states")
     module = encoder = EncoderModule(model).eval()
     tokenizer, window = pretrained.load_tokenizer(blueprint.snapshot)
     pieces = PieceEncoder(tokenizer, window)

@@ -1,18 +1,23 @@
-"""The scale for white paper. Lightness falls all the way, so the order holds in grey."""
+"""Colour scales. On white paper lightness falls all the way, so the order holds in grey."""
 
-import numpy as np
+from collections.abc import Sequence
 
 STOPS = ("#f7f6f2", "#fbd98b", "#f08a54", "#b5457c", "#452a7a")
 INK, FAINT, BLUE, TEAL, PINK = "#1d2130", "#8a90a3", "#3c6fc4", "#1f9483", "#c42d68"
 
-_CHANNELS = np.array([list(bytes.fromhex(stop[1:])) for stop in STOPS]).T
+
+def shade(share: float, stops: Sequence[str] = STOPS) -> str:
+    place = min(max(share, 0), 1) * (len(stops) - 1)
+    index = min(int(place), len(stops) - 2)
+    pairs = zip(*(bytes.fromhex(stop[1:]) for stop in stops[index : index + 2]), strict=True)
+    return "#" + bytes(round(a + (b - a) * (place - index)) for a, b in pairs).hex()
 
 
-def shade(share: float) -> str:
-    places = np.linspace(0, 1, len(STOPS))
-    return "#" + bytes(round(np.interp(share, places, channel)) for channel in _CHANNELS).hex()
+def ink_on(background: str) -> str:
+    red, green, blue = bytes.fromhex(background[1:])
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 132 else "#ffffff"
 
 
 def ink(share: float) -> str:
-    """For text on that shade."""
-    return "#ffffff" if share > 0.62 else INK
+    """For text on that shade of the paper's scale."""
+    return ink_on(shade(share))

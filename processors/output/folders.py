@@ -23,7 +23,7 @@ COMPARISON_FILES = [
 ]
 SUMMARY_FILES = [
     "analysis.json",
-    *(f"{name}.{kind}" for name in ("thresholds", "right-context") for kind in _KINDS),
+    *(f"{name}.{kind}" for name in ("thresholds", "right-context", "settling") for kind in _KINDS),
 ]
 
 

@@ -27,7 +27,7 @@ def write_workbook(file: BinaryIO, tables: Mapping[str, Table]) -> None:
                 for place, column in enumerate(table.columns):
                     value = record.get(column)
                     if isinstance(value, str) and column in table.inputs:
-                        value = value if (number := as_number(value)) is None else number
+                        value = value if (number := as_number(value, column)) is None else number
                     if isinstance(value, int | float):
                         sheet.write_number(row, place, value)
                     elif value and len(value) > _MOST_CHARACTERS:

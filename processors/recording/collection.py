@@ -23,7 +23,7 @@ class Collection:
         ]
         self.recordings = [Recording(f) for f in {f.resolve(): f for f in files}.values()]
         self.notice, self._only = _once(notice), only
-        self._runs = _join_shards(self.recordings, self.notice)
+        self._runs = _join_shards(self.recordings)
         sources = [r.header.source for r in self.recordings if r.header.source]
         self.columns = tuple(dict.fromkeys(name for s in sources for name in s.columns))
         self.setup = self.recordings[0].header.setup
@@ -69,11 +69,13 @@ class Collection:
                     if self._only is None or sentence.number in self._only:
                         sentence.recording, found = name if self.several else "", True
                         yield recording, sentence
+            if (given := sum(own.shards for own in run)) < (total := _shard(run[0])[1]):
+                self.notice(f"Only {given} of the {total} shards of {first}'s run were given.")
         if self._only is not None and not found:
             raise RincError(f"{self.name} has no sentence with such a number. Check --sentence.")
 
 
-def _join_shards(recordings: Iterable[Recording], notice: Notice) -> list[list[Recording]]:
+def _join_shards(recordings: Iterable[Recording]) -> list[list[Recording]]:
     runs: list[list[Recording]] = []
     for recording in recordings:
         for run in runs:
@@ -84,8 +86,6 @@ def _join_shards(recordings: Iterable[Recording], notice: Notice) -> list[list[R
             runs.append([recording])
     for run in runs:
         run.sort(key=_shard)
-        if 1 < len(run) < (total := _shard(run[0])[1]):
-            notice(f"Only {len(run)} of the {total} shards of {run[0].path} were given.")
     return runs
 
 

@@ -1,52 +1,143 @@
-"""Moves through a recording's events a frame at a time, reading no further than it must."""
+"""Moves through a recording a frame at a time. It holds one sentence in memory."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
-from processors.events import Event, Word
+from processors.errors import RincError
+from processors.events import Event, Step, Word
+from processors.recording.reader import Notice, Place, Recording
+from processors.session import Sentence
 
 # Seconds between frames. A file's steps would flash by, and a typist's break would drag.
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.35, 2.0
 
 
+class _Entry(NamedTuple):
+    after: Place | None
+    text: str
+
+
 class Playback:
     """A frame is a step, a revoke or a commit. A word shares its first step's frame."""
 
-    def __init__(self, events: Iterator[Event]) -> None:
-        self._unread = events
+    def __init__(self, recording: Recording, notice: Notice) -> None:
+        self.recording, self._notice = recording, notice
+        self.damage: RincError | None = None
+        self._entries: list[_Entry] = []
+        self._unread: Iterator[_Entry] | None = self._outline()
+        self.index = self.frame = 0
         self._frames: list[list[Event]] = []
-        self._shown = 0
+        self.sentence = self.whole = Sentence(1)  # as it stands now, and as it ends
+        self.seek(0, frame=0)
+
+    @property
+    def texts(self) -> list[str]:
+        """Of the sentences that have been read so far."""
+        return [entry.text for entry in self._entries]
+
+    @property
+    def known(self) -> int:
+        return len(self._entries)
+
+    @property
+    def all_known(self) -> bool:
+        return self._unread is None
 
     @property
     def ended(self) -> bool:
-        return self._shown == len(self._frames)
+        return self.frame == len(self._frames) and not self.has(self.index + 1)
+
+    @property
+    def share(self) -> float:
+        """How far the playing has got."""
+        return (self.index + self.frame / max(len(self._frames), 1)) / max(self.known, 1)
 
     @property
     def pause(self) -> float:
         """Seconds until the next frame."""
-        gap = self._frames[self._shown][0].time - self._frames[self._shown - 1][-1].time
+        if not 0 < self.frame < len(self._frames):
+            return _LONGEST_PAUSE
+        gap = self._frames[self.frame][0].time - self._frames[self.frame - 1][-1].time
         return min(max(gap, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 
-    def forward(self) -> list[Event]:
-        """The next frame's events, if there is one."""
-        while len(self._frames) < self._shown + 2 and (frame := self._read()):
-            self._frames.append(frame)
-        if self.ended:
-            return []
-        self._shown += 1
-        return self._frames[self._shown - 1]
+    def has(self, index: int) -> bool:
+        """Whether there is such a sentence, from 0. It reads as far as it must."""
+        while self._unread and index >= len(self._entries):
+            if entry := next(self._unread, None):
+                self._entries.append(entry)
+            else:
+                self._unread = None
+        return 0 <= index < len(self._entries)
 
-    def back(self) -> list[Event]:
-        """Undoes a frame, unless it is the first. Returns all the events that are left."""
-        self._shown -= self._shown > 1
-        return [event for frame in self._frames[: self._shown] for event in frame]
+    def read(self, index: int) -> Sentence:
+        return _folded(self._events(index))
 
-    def rewind(self) -> None:
-        self._shown = 0
+    def forward(self) -> None:
+        if self.frame < len(self._frames):
+            for event in self._frames[self.frame]:
+                self.sentence.apply(event)
+            self.frame += 1
+        elif self.has(self.index + 1):
+            self.seek(self.index + 1, frame=1)
 
-    def _read(self) -> list[Event]:
-        frame = []
-        for event in self._unread:
-            frame.append(event)
-            if not isinstance(event, Word):
-                break
-        return frame
+    def back(self) -> None:
+        if self.frame > 1:
+            self.seek(self.index, frame=self.frame - 1)
+        elif self.index:
+            self.seek(self.index - 1)
+
+    def seek(self, index: int, *, frame: int | None = None, step: int | None = None) -> None:
+        """To a sentence's end, or to a frame, or to where it got the step that it kept."""
+        if not self.has(index):
+            return
+        if index != self.index or not self._frames:
+            events = self._events(index)
+            self.index, self.whole, self._frames = index, _folded(events), _as_frames(events)
+        steps = {f[-1].step: n for n, f in enumerate(self._frames, 1) if isinstance(f[-1], Step)}
+        self.frame = steps.get(step or 0, len(self._frames)) if frame is None else frame
+        shown = [event for own in self._frames[: self.frame] for event in own]
+        self.sentence = _folded(shown, self.whole.number)
+
+    def seek_share(self, share: float) -> None:
+        self.has(2**62)
+        index = min(int(place := share * self.known), self.known - 1)
+        self.seek(index)
+        self.seek(index, frame=max(round((place - index) * len(self._frames)), 1))
+
+    def _outline(self) -> Iterator[_Entry]:
+        after: Place | None = None
+        for run in self._runs(None, self._notice):
+            yield _Entry(after, _folded([event for event, _ in run]).text)
+            after = run[-1][1]
+
+    def _events(self, index: int) -> list[Event]:
+        run = next(self._runs(self._entries[index].after, lambda message: None), [])
+        return [event for event, _ in run]
+
+    def _runs(self, after: Place | None, notice: Notice) -> Iterator[list[tuple[Event, Place]]]:
+        def events() -> Iterator[tuple[Event, Place]]:
+            try:
+                yield from self.recording.located_events(notice, after)
+            except RincError as error:  # all before it can still be played
+                self.damage = error
+                notice(str(error))
+
+        return (list(run) for _, run in groupby(events(), lambda pair: pair[0].sentence))
+
+
+def _folded(events: list[Event], number: int = 1) -> Sentence:
+    sentence = Sentence(events[0].sentence if events else number)
+    for event in events:
+        sentence.apply(event)
+    return sentence
+
+
+def _as_frames(events: list[Event]) -> list[list[Event]]:
+    frames: list[list[Event]] = []
+    for event in events:
+        if frames and isinstance(frames[-1][-1], Word):
+            frames[-1].append(event)
+        else:
+            frames.append([event])
+    return frames

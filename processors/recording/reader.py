@@ -4,7 +4,7 @@ import codecs
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -16,6 +16,11 @@ Notice: TypeAlias = Callable[[str], object]
 
 _LONGEST_HEADER = 2**20
 _BUFFER = 2**20
+
+
+class Place(NamedTuple):
+    offset: int
+    line: int
 
 
 class _Signature(msgspec.Struct):
@@ -30,15 +35,18 @@ class Recording:
         self.path = path
         with path.open("rb") as file:
             self.header = self._header(file.readline(_LONGEST_HEADER))
+        self.shards = 1  # how many the file holds, once it has been read
 
     def events(self, notice: Notice = warnings.warn) -> Iterator[Event]:
         """A cut-off last line gets a notice. Damage anywhere else raises RincError."""
         return (event for event, _ in self.located_events(notice))
 
-    def located_events(self, notice: Notice) -> Iterator[tuple[Event, int]]:
-        """Each event, with the byte at which its line ends."""
+    def located_events(
+        self, notice: Notice, after: Place | None = None
+    ) -> Iterator[tuple[Event, Place]]:
+        """Each event and its line's end. `after` is where an earlier sentence ended."""
         session = Session()
-        for located in self._read(session, notice):
+        for located in self._read(session, notice, after):
             del session.sentences[:-1]
             yield located
 
@@ -50,13 +58,16 @@ class Recording:
                 yield session.sentences.pop(0)
         yield from session.sentences
 
-    def _read(self, session: Session, notice: Notice) -> Iterator[tuple[Event, int]]:
+    def _read(
+        self, session: Session, notice: Notice, after: Place | None = None
+    ) -> Iterator[tuple[Event, Place]]:
         decoder: msgspec.json.Decoder[Event | Header | End]
         decoder = msgspec.json.Decoder(Event | Header | End)
-        unfinished = int(self.header.source is not None)
+        self.shards, ends = 1, 0
         with self.path.open("rb", _BUFFER) as file:
-            offset = len(next(file))
-            for number, line in enumerate(file, 2):
+            offset, last = after or Place(len(file.readline()), 1)
+            file.seek(offset)
+            for number, line in enumerate(file, last + 1):
                 offset += len(line)
                 if line.isspace():
                     continue
@@ -75,10 +86,11 @@ class Recording:
                     notice(f"{self.path} is cut off in line {number}. All before it was read.")
                     break
                 if isinstance(event, Header | End):
-                    unfinished += 1 if isinstance(event, Header) else -1
+                    self.shards += isinstance(event, Header)
+                    ends += isinstance(event, End)
                 else:
-                    yield event, offset
-        if unfinished > 0:
+                    yield event, Place(offset, number)
+        if self.header.source and ends < self.shards:
             notice(f"{self.path} is from a run that has not finished. Continue it with --resume.")
 
     def _header(self, line: bytes) -> Header:

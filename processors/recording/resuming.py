@@ -45,9 +45,9 @@ def resumption(path: Path, header: Header) -> Resumption:
         if not same:
             raise RincError(f"{path} was made with {what}, so it cannot be continued.")
     found = Resumption()
-    for event, offset in recording.located_events(notice=lambda message: None):
+    for event, place in recording.located_events(notice=lambda message: None):
         if isinstance(event, Committed):
-            found = Resumption(offset, event.sentence, event.time, recording.header.states)
+            found = Resumption(place.offset, event.sentence, event.time, recording.header.states)
     return found
 
 

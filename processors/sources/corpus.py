@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 import msgspec
 
+from processors.events import Spoken
+
 Cells: TypeAlias = Sequence[str]  # a value for each of the corpus's columns
 
 
@@ -20,6 +22,7 @@ class Entry:
     cells: Sequence[Cells]  # for each word
     tokens: Sequence[Sequence[str]] | None = None  # for each word, if the input has its own
     fault: str | None = None  # why it cannot be run
+    spoken: Sequence[Spoken | None] = ()
 
 
 Passage: TypeAlias = list[Entry]  # sentences that follow each other in one text

@@ -29,8 +29,7 @@ class Row(NamedTuple):
 
 def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
     """The rows that are not empty."""
-    # Corpora write a word's quotation marks bare between tabs. A spreadsheet never does.
-    bare = delimiter == "\t" and '"' in _QUOTED_FOR_TABS.sub("", text)
+    bare = delimiter == "\t" and _has_bare_quotes(text)
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,
@@ -48,6 +47,17 @@ def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
             f"{name}, row {number + 1}: a quotation mark opens a cell and does not end it. Put the "
             'whole cell in quotes, and write a quote inside it as "".'
         ) from error
+
+
+def _has_bare_quotes(text: str) -> bool:
+    """Corpora write a word's quotation marks as they are between tabs. A program quotes whole
+    cells: all text, the header included, or else only the cells that need it."""
+    if '"' in _QUOTED_FOR_TABS.sub("", text):
+        return True
+    needless = (
+        cell for cell in _QUOTED_FOR_TABS.findall(text) if not re.search(r'[\s",;]', cell[1:-1])
+    )
+    return '"' not in text.lstrip().partition("\n")[0] and any(needless)
 
 
 def workbook_rows(path: Path, wanted: str | None) -> list[Row]:

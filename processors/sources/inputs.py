@@ -1,7 +1,7 @@
 """Opens an input file: finds out what kind it is, and hands it to that kind's reader."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 from processors.errors import RincError
@@ -10,19 +10,21 @@ from processors.sources.corpus import Corpus
 from processors.sources.grid import listed, workbook_rows
 from processors.sources.layout import Layout
 from processors.sources.table import TEXT_NAMES, WORD_NAMES, InputTable, looks_like_table
-from processors.sources.text import STANDARD_INPUT, read_text
+from processors.sources.text import STANDARD_INPUT, lines, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _BY_SUFFIX = {".csv": "table", ".tsv": "table", ".conllu": "conllu"}
 # Read as lines of text, these would give numbers for their markup.
-_UNREADABLE = (".jsonl", ".json", ".docx", ".doc", ".rtf", ".pdf", ".html", ".xml")
+_UNREADABLE = (".jsonl", ".json", ".docx", ".doc", ".rtf", ".pdf", ".html", ".xml", ".m4a")
 
 
 def read_corpus(path: Path, layout: Layout, connected: bool = False) -> Corpus:
     """`connected` says that the language model will read across sentences."""
     suffix, name = path.suffix.lower(), _name(path)
     if suffix in _UNREADABLE and not layout.input_format:
-        raise RincError(f"{path} is not plain text. Save it as text, CSV, TSV, xlsx or CoNLL-U.")
+        raise RincError(
+            f"{path} is not plain text. Save it as text, CSV, TSV, xlsx, CoNLL-U or WAV."
+        )
     if suffix in WORKBOOKS:
         return from_table(read_table(path, layout.sheet, _wanted(layout)), layout, connected)
     text = read_text(path)
@@ -51,7 +53,7 @@ def from_table(table: InputTable, layout: Layout, connected: bool) -> Corpus:
     elif len(texts) == 1 and texts[0] in table.known(WORD_NAMES) and not _is_prose(table, texts[0]):
         word = texts[0]
     if word is not None:
-        return checked(word_rows.from_words(table, word, layout))
+        return checked(word_rows.from_words(table, word, layout, connected))
     return checked(sentences.from_rows(table, texts, layout, connected))
 
 
@@ -106,7 +108,15 @@ def _kind(text: str, layout: Layout) -> str:
     if conllu_text.looks_like_conllu(text):
         return "conllu"
     named = layout.text_columns or layout.word_column
-    return "table" if named or looks_like_table(text) else "text"
+    if named or looks_like_table(text):
+        return "table"
+    first = [line for _, line in islice(lines(text), 30)]
+    if len(first) > 1 and all("\t" in line.strip() for line in first):
+        raise RincError(
+            "The input has a tab within every line, like a table. Give it a header and name its "
+            "text with --text-column, or read whole lines with --input-format text."
+        )
+    return "text"
 
 
 def _wanted(layout: Layout) -> Sequence[str]:

@@ -1,11 +1,15 @@
 """Sentences from lines of text, and from tables that have one in a cell."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
+from rapidfuzz.distance import Indel
+
+from processors.errors import RincError
 from processors.limits import MAX_TOKENS
 from processors.sources.corpus import Cells, Corpus, Entry, Passage
 from processors.sources.layout import Layout
-from processors.sources.table import InputTable, unique
+from processors.sources.table import CONDITION_NAMES, ITEM_NAMES, STORY_NAMES, InputTable, unique
 from processors.sources.text import lines, paragraphs
 from processors.tokenising import split_sentences, split_words, tokenise
 
@@ -28,7 +32,14 @@ def from_list(name: str, texts: Iterable[str], layout: Layout, connected: bool) 
 
 def from_rows(table: InputTable, texts: Sequence[int], layout: Layout, connected: bool) -> Corpus:
     """`texts` are the columns to read. `connected` makes an item's rows one passage."""
-    key, several = table.item_key(layout.item_columns), len(texts) > 1
+    # An item's conditions are separate texts. A story's items and conditions are not.
+    in_stories = bool(table.known(STORY_NAMES))
+    usual = (
+        [STORY_NAMES]
+        if in_stories
+        else [ITEM_NAMES, CONDITION_NAMES] * bool(table.known(ITEM_NAMES))
+    )
+    key, several = table.item_key(layout.item_columns, usual), len(texts) > 1
     passages: dict[object, Passage] = {}
     unused = []
     for row in table.rows:
@@ -47,7 +58,32 @@ def from_rows(table: InputTable, texts: Sequence[int], layout: Layout, connected
                 passage += _entries(place, row.cells[index], cells, layout, connected)
     columns = [*table.columns, *["text_column"] * several]
     notes = [f"rows with neither text nor item were passed over: {', '.join(unused[:20])}"]
-    return _corpus(table.name, passages.values(), columns, layout, notes if unused else [])
+    notes = notes if unused else []
+    if connected:
+        notes.append(
+            f"the context is the rows that agree in {table.names(key)}"
+            if key
+            else "the whole table is one text"
+        )
+    if connected and not layout.item_columns:
+        _refuse_versions(table, passages.values())
+    return _corpus(table.name, passages.values(), columns, layout, notes)
+
+
+def _refuse_versions(table: InputTable, passages: Iterable[Passage]) -> None:
+    """A control that was read after its own stimulus would be no surprise."""
+    levels = [{row.cells[i] for row in table.rows} for i in range(len(table.columns))]
+    labels = [
+        i for i, own in enumerate(levels) if len(own) <= 8 and all(map(str.isidentifier, own))
+    ]
+    for one, other in (pair for passage in passages for pair in pairwise(passage[:100])):
+        alike = one.cells and Indel.normalized_similarity(one.words, other.words) > 0.7
+        if alike and (factors := [i for i in labels if one.cells[0][i] != other.cells[0][i]]):
+            raise RincError(
+                f"In {table.name}, {one.place} and {other.place} look like two versions of one "
+                f"text, which differ in {table.names(factors)}. Name each column that tells "
+                "texts apart with --item-column."
+            )
 
 
 def _from_each(

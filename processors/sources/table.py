@@ -10,16 +10,8 @@ from processors.sources.grid import DELIMITERS, Row, delimited_rows, listed, sam
 
 TEXT_NAMES = ("sentence", "sentences", "text", "stimulus", "utterance")
 WORD_NAMES = ("word", "token", "ia_label")
-ITEM_NAMES = (
-    "item",
-    "item_id",
-    "item_number",
-    "story",
-    "story_id",
-    "text_id",
-    "passage",
-    "document",
-)
+STORY_NAMES = ("story", "story_id", "text_id", "passage", "document")
+ITEM_NAMES = ("item", "item_id", "item_number", "item_no", "item_num", "trial", "trial_id")
 CONDITION_NAMES = ("condition", "cond")
 
 _ROWS_TO_LOOK_AT = 30
@@ -39,7 +31,7 @@ class InputTable:
             raise RincError(f"{name} is empty. Give a table with a header and some rows.")
         start = _header(rows[:_ROWS_TO_LOOK_AT], wanted)[0]
         header = rows[start].cells
-        body = [row for row in rows[start + 1 :] if row.cells != header]
+        body = [row for row in rows[start + 1 :] if row.cells != header or row.filled == 1]
         kept = [
             index
             for index, title in enumerate(header)
@@ -64,10 +56,13 @@ class InputTable:
         """The columns that have one of these names, in the order of the names."""
         return [i for name in names for i, own in enumerate(self.columns) if same_name(name, own)]
 
-    def item_key(self, given: Sequence[str]) -> list[int]:
-        """The columns that tell one text from another. An item's conditions are separate texts."""
-        named = [self.index(column, "--item-column") for column in given]
-        return named or self.known(ITEM_NAMES)[:1] + self.known(CONDITION_NAMES)[:1]
+    def item_key(self, given: Sequence[str], usual: Sequence[Sequence[str]]) -> list[int]:
+        """The columns that tell one text from another: those given, or one of each usual kind."""
+        named = [self.index(column, "--item-column") for column in given if column != "none"]
+        return named if given else [index for names in usual for index in self.known(names)[:1]]
+
+    def names(self, indices: Iterable[int]) -> str:
+        return listed([self.columns[index] for index in indices])
 
     def fault(self, row: Row, key: Sequence[int] = ()) -> str | None:
         """`key` are the item's columns, if the row has to be placed in a text."""

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from processors.sources.corpus import Corpus, Entry, Passage
 from processors.sources.grid import Row
 from processors.sources.layout import Layout
-from processors.sources.table import InputTable
+from processors.sources.table import CONDITION_NAMES, ITEM_NAMES, STORY_NAMES, InputTable
 from processors.tokenising import split_sentences, split_words
 
 _POSITIONS = (
@@ -15,11 +15,14 @@ _POSITIONS = (
     *("word_id", "ia_id"),
 )
 _SENTENCES = ("sentence_id", "sent_id", "sentence_number", "sent_num", "sent_nr", "sentence")
+_READERS = ("participant", "participant_id", "subject", "subject_id", "subj", "worker_id")
 _WHOLE_NUMBER = re.compile(r"-?\d{1,15}(\.0*)?")
 
 
-def from_words(table: InputTable, word: int, layout: Layout) -> Corpus:
-    key = table.item_key(layout.item_columns)
+def from_words(table: InputTable, word: int, layout: Layout, connected: bool) -> Corpus:
+    """Numbered sentences follow each other only within an item, or if `connected`."""
+    usual = [STORY_NAMES, ITEM_NAMES, CONDITION_NAMES, _READERS]
+    key = table.item_key(layout.item_columns, usual)
     sentence = _column(table, layout.sentence_column, _SENTENCES, "--sentence-column")
     position = _column(table, layout.position_column, _POSITIONS, "--position-column")
     rows = [row for row in table.rows if any(row.cells[i] for i in [word, *(key or [0])[:1]])]
@@ -27,16 +30,35 @@ def from_words(table: InputTable, word: int, layout: Layout) -> Corpus:
         # Under such a name there may also be labels, as in "early" and "late".
         numbered = sum(_number(row, position) is not None for row in rows)
         position = position if 2 * numbered > len(rows) else None
-    passages = []
-    for item in _gather(rows, key, anywhere=position is not None):
-        parts = _gather(item, [] if sentence is None else [sentence], position is not None)
-        if sentence is not None and all(_number(p[0], sentence) is not None for p in parts):
-            parts.sort(key=lambda part: (_number(part[0], sentence) or 0) * (position is not None))
-        passage: Passage = []
-        for part in parts:
-            passage += _entries(table, part, key, word, position, split=sentence is None)
-        passages.append(passage)
-    return Corpus(table.name, passages, table.columns)
+    ordered = position is not None
+    in_items = connected or bool(layout.item_columns or table.known(STORY_NAMES + ITEM_NAMES))
+    passages: list[Passage] = []
+    before = 0  # the position that the last text ended on, since they may run through the table
+    for item in _gather(rows, key, anywhere=ordered or bool(table.known(_READERS))):
+        parts = _gather(item, [] if sentence is None else [sentence], ordered)
+        if sentence is not None and ordered:
+            parts.sort(key=lambda part: _number(part[0], sentence) or 0)
+        for index, part in enumerate(parts):
+            if index == 0 or not in_items:
+                passages.append([])
+            fault = None
+            if position is not None:
+                part.sort(key=lambda row: _number(row, position) or 0)
+                fault = _disorder(part, position, table.columns[position], before)
+                before = _number(part[-1], position) or 0
+            refused = Entry(f"the text at row {part[0].number}", (), (), fault=fault)
+            passages[-1] += (
+                [refused] if fault else _entries(table, part, key, word, sentence is None)
+            )
+    note = f"each row is a word of {table.names([word])}"
+    for job, own in (
+        ("texts go by", key),
+        ("sentences by", [sentence]),
+        ("the order by", [position]),
+    ):
+        if columns := table.names(index for index in own if index is not None):
+            note += f"; {job} {columns}"
+    return Corpus(table.name, passages, table.columns, [note])
 
 
 def _column(table: InputTable, given: str | None, names: Sequence[str], option: str) -> int | None:
@@ -55,13 +77,8 @@ def _gather(rows: Sequence[Row], key: Sequence[int], anywhere: bool) -> list[lis
 
 
 def _entries(
-    table: InputTable, rows: list[Row], key: list[int], word: int, position: int | None, split: bool
+    table: InputTable, rows: list[Row], key: list[int], word: int, split: bool
 ) -> Iterator[Entry]:
-    if position is not None:
-        rows = sorted(rows, key=lambda row: _number(row, position) or 0)
-        if disorder := _disorder(rows, position, table.columns[position]):
-            yield Entry(f"the text at row {rows[0].number}", (), (), fault=disorder)
-            return
     words = [" ".join(split_words(row.cells[word])) for row in rows]
     start = 0
     for sentence in split_sentences(words) if split else [words]:
@@ -75,11 +92,15 @@ def _entries(
         yield Entry(place, sentence, cells, fault=next(faults, None))
 
 
-def _disorder(rows: Sequence[Row], position: int, name: str) -> str | None:
+def _disorder(rows: Sequence[Row], position: int, name: str, last: int) -> str | None:
     """A word that is missing or repeated would make the later words' numbers wrong."""
     numbers = [_number(row, position) for row in rows]
     if None in numbers:
         return f'in row {rows[numbers.index(None)].number}, "{name}" is not a whole number'
+    if numbers[0] not in (0, 1, last + 1):
+        return (
+            f'"{name}" starts at {numbers[0]}. Add the earlier words, or use --position-column none'
+        )
     for (before, one), (after, other) in pairwise(zip(numbers, rows, strict=True)):
         if before == after:
             return (

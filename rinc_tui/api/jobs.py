@@ -1,12 +1,13 @@
 """The commands' jobs, as functions."""
 
+import os
 import tempfile
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -18,11 +19,17 @@ from processors.errors import RincError
 from processors.models.loading import load_causal_states, load_models
 from processors.output.frames import from_frame
 from processors.output.places import free_output
+from processors.policies import Policy
+from processors.progress import silent
 from processors.run import Job, record
 from processors.sources import inputs, sentences
 from processors.sources.corpus import Corpus
 from processors.sources.layout import Layout
-from processors.view import Drawing, View
+from processors.speech.as_input import is_audio, read_audio
+from processors.speech.options import AUDIO_SUFFIXES, Speech
+from processors.stream import Stream
+from processors.view import THRESHOLD, Drawing, View
+from rinc_tui.api.checking import check
 from rinc_tui.api.results import Compared, Results, StrPath
 from rinc_tui.terminal import showing_progress
 
@@ -30,7 +37,7 @@ __all__ = ["Drawing"]  # the package takes its names from here
 
 Input: TypeAlias = str | Iterable[str] | pd.DataFrame | PathLike[str]
 
-_FILE_NAMES = (".txt", ".csv", ".tsv", ".tok", ".conllu", *inputs.WORKBOOKS)
+_FILE_NAMES = (".txt", ".csv", ".tsv", ".tok", ".conllu", *inputs.WORKBOOKS, *AUDIO_SUFFIXES)
 
 
 def measure(
@@ -51,12 +58,17 @@ def run(
     *,
     models: Choices = Choices(),
     layout: Layout = Layout(),
+    speech: Speech = Speech(),
     resume: bool = False,
     force: bool = False,
     keep_states: bool = False,
 ) -> Results:
     """Runs the models. With no `output`, the recording lasts as long as the results do."""
-    corpus = _corpus(source, layout, models.context == "all")
+    check(models, layout, speech)
+    if (audio := _as_path(source)) and is_audio(audio):
+        corpus = read_audio(audio, speech, models, silent)
+    else:
+        corpus = _corpus(source, layout, models.context == "all")
     scratch = None if output else tempfile.TemporaryDirectory(prefix="rinc-tui-")
     path = Path(scratch.name, "recording.jsonl") if scratch else Path(output or "")
     free_output(path, filter(None, [_as_path(source)]), force or resume)
@@ -83,6 +95,9 @@ def compare(
     view: View = View(),
 ) -> Compared:
     """A stimulus against its control, or a table's pairs."""
+    check(design, models, view)
+    if not isinstance(control, str | None) or (control and not isinstance(source, str)):
+        raise RincError("Give two sentences, or a table. For many pairs, make a DataFrame.")
     if isinstance(source, pd.DataFrame):
         found = pairs.pairs_of(from_frame(source), design)
     elif control is not None:
@@ -97,14 +112,30 @@ def compare(
     return Compared(result)
 
 
+def stream(
+    lines: Iterable[str | Mapping[str, Any]],
+    *,
+    policy: str | None = None,
+    threshold: float = THRESHOLD,
+    models: Choices = Choices(),
+) -> Iterator[dict[str, Any]]:
+    """The events of `rinc-tui stream`. A line is taken only when the last one's have been."""
+    check(models)
+    if isinstance(lines, str):
+        lines = lines.splitlines()
+    return Stream(_models(models), Policy.parse(policy) if policy else None, threshold).follow(
+        lines
+    )
+
+
 @lru_cache(maxsize=1)
 def _models(choices: Choices) -> Models:
     return load_models(choices)
 
 
 def _corpus(source: Input, layout: Layout, connected: bool) -> Corpus:
-    if isinstance(source, pd.DataFrame):
-        return inputs.from_table(from_frame(source), layout, connected)
+    if isinstance(source, pd.DataFrame | dict):
+        return inputs.from_table(from_frame(pd.DataFrame(source)), layout, connected)
     if path := _as_path(source):
         return inputs.read_corpus(path, layout, connected)
     if isinstance(source, str):
@@ -116,5 +147,6 @@ def _corpus(source: Input, layout: Layout, connected: bool) -> Corpus:
 def _as_path(source: Input) -> Path | None:
     """A string is a sentence, unless it ends as a file's name does."""
     if isinstance(source, str):
-        return Path(source) if source.lower().endswith(_FILE_NAMES) else None
+        exists = os.path.isfile(source)  # noqa: PTH113 (Path's raises on a long sentence)
+        return Path(source) if exists or source.lower().endswith(_FILE_NAMES) else None
     return Path(source) if isinstance(source, PathLike) else None

@@ -17,6 +17,7 @@ from processors.output.frames import to_frame
 from processors.output.places import free_folder, free_output
 from processors.recording.collection import Collection
 from processors.view import Drawing, NamedReference, View
+from rinc_tui.api.checking import check
 
 if TYPE_CHECKING:
     from processors.output.figures.canvas import Figure
@@ -35,6 +36,7 @@ class Results:
         self._keeps = keeps  # a temporary folder, which goes when this does
 
     def table(self, name: str = "words", view: View = View()) -> pd.DataFrame:
+        check(view)
         return to_frame(tables.table(self._collection, name, view))
 
     def chart(
@@ -43,6 +45,7 @@ class Results:
         """A matplotlib figure, which a notebook displays."""
         from processors.output.figures.sentences import sentence_figure
 
+        check(view, drawing)
         chosen = Collection([r.path for r in self._collection.recordings], only={sentence})
         return sentence_figure(chosen.sentences(), view, drawing)
 
@@ -53,6 +56,7 @@ class Results:
         self, by: str | Sequence[str] = (), view: View = View(), top: int = 10
     ) -> dict[str, Any]:
         """What `analyze --json` prints."""
+        check(view)
         return summarise(self._collection, view, [by] if isinstance(by, str) else by, top)
 
     def export(
@@ -66,6 +70,7 @@ class Results:
         force: bool = False,
     ) -> None:
         """In the format that the name's ending says."""
+        check(view, drawing)
         output = free_output(Path(path), [r.path for r in self._collection.recordings], force)
         request = exporting.Request(table=table, every_step=every_step, drawing=drawing)
         exporting.export(self._collection, request, view, output)

@@ -12,8 +12,23 @@ from rinc_tui.terminal import say
 Settings = TypeVar("Settings", bound=Any)
 
 _COMMANDS = (
-    *(screens.replay, offline.run, offline.export, offline.compare, offline.analyze),
-    *(preparing.train, preparing.evaluate, preparing.calibrate, preparing.download),
+    *(
+        screens.demo,
+        screens.replay,
+        screens.stream,
+        offline.run,
+        offline.export,
+        offline.compare,
+        offline.analyze,
+    ),
+    *(
+        preparing.train,
+        preparing.settle,
+        preparing.evaluate,
+        preparing.calibrate,
+        preparing.download,
+        preparing.doctor,
+    ),
 )
 
 

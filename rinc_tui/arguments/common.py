@@ -1,11 +1,12 @@
 """Options that several commands have."""
 
 import argparse
+import math
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from processors.choices import Choices
-from rinc_tui.arguments.values import positive
+from rinc_tui.arguments.values import number, positive, settling_policy
 
 Options: TypeAlias = argparse._ActionsContainer
 
@@ -28,6 +29,7 @@ def models(parser: argparse.ArgumentParser) -> None:
 def language_model(group: Options) -> None:
     option(group, "--lm", "LM", f"the causal language model (default: {Choices.lm})")
     switch(group, "bos", "give it no start token, so the first word has no surprisal")
+    switch(group, "straighten", "let it read curly quotes as they are")
 
 
 def runtime(group: Options) -> None:
@@ -74,3 +76,28 @@ def flag(group: Options, name: str, summary: str) -> None:
 
 def keep_states(group: Options) -> None:
     flag(group, "--keep-states", "also store the raw hidden states: 5 MB for 15 tokens")
+
+
+def threshold(group: Options) -> None:
+    kind = number(float, lambda x: 0 <= x < math.inf, "a number, 0 or more")
+    summary = "flag a label JSD above this, in nats (default: 0.45 ln 2 = 0.312)"
+    option(group, "--threshold", "T", summary, type=kind)
+
+
+def policy(group: Options) -> None:
+    summary = (
+        "when an arc is settled: immediate, lookahead:K or confidence:P (default: confidence:0.9)"
+    )
+    option(group, "--policy", "POLICY", summary, type=settling_policy)
+
+
+def microphone(switch_in: Options, group: Options) -> None:
+    flag(switch_in, "--mic", "listen to the microphone")
+    option(group, "--input-device", "NAME|N", "which one; `rinc-tui doctor` lists them")
+
+
+def speech(group: Options) -> None:
+    summary = "the recogniser (default: vosk, or wav2vec2 if Vosk's model cannot be had)"
+    option(group, "--asr", None, summary, choices=["vosk", "wav2vec2"])
+    option(group, "--asr-model", "NAME|DIR", "its model")
+    option(group, "--pause", "SECONDS", "that end a sentence (default: 0.8)", type=positive(float))

@@ -1,7 +1,6 @@
 """The commands that work on files."""
 
 import argparse
-import math
 from pathlib import Path
 from typing import get_args
 
@@ -16,6 +15,8 @@ from rinc_tui.arguments.common import (
     models,
     option,
     output,
+    speech,
+    threshold,
 )
 
 _TABLES = ["words", "tokens", "cells", "sentences", "regions"]
@@ -23,7 +24,7 @@ _TABLES = ["words", "tokens", "cells", "sentences", "regions"]
 
 def run(parser: argparse.ArgumentParser) -> None:
     """make a recording from a file, without a screen"""
-    parser.add_argument("input", type=Path, help="text, CSV, TSV, xlsx, CoNLL-U, or - for a pipe")
+    parser.add_argument("input", type=Path, help="text, CSV, TSV, xlsx, CoNLL-U, audio or -")
     output(parser, "OUT.jsonl", required=True)
     flag(parser, "--resume", "continue an interrupted run, or start it if there is none")
     option(
@@ -43,6 +44,7 @@ def run(parser: argparse.ArgumentParser) -> None:
     flag(group, "--prose", "split the text into sentences, and not by lines or cells")
     option(group, "--region-separator", "MARK", "divides the text into regions, such as |")
     models(parser)
+    speech(parser.add_argument_group("speech"))
     context(parser.add_argument_group("the language model's context"))
 
 
@@ -141,9 +143,7 @@ def _recordings(parser: argparse.ArgumentParser) -> None:
 
 def _view(group: Options) -> None:
     option(group, "--layer", "N", "for meaning; 0 is the embeddings (default: the last)", type=int)
-    kind = values.number(float, lambda x: 0 <= x < math.inf, "a number, 0 or more")
-    summary = "flag a label JSD above this, in nats (default: 0.45 ln 2 = 0.312)"
-    option(group, "--threshold", "T", summary, type=kind)
+    threshold(group)
 
 
 def _reference(group: Options) -> None:

@@ -10,11 +10,13 @@ from rinc_tui.arguments.common import (
     DEFAULT,
     context,
     device,
+    flag,
     language_model,
     models,
     option,
     output,
     runtime,
+    speech,
 )
 from rinc_tui.arguments.values import number, positive
 
@@ -26,7 +28,7 @@ def train(parser: argparse.ArgumentParser) -> None:
         "--dev",
         type=Path,
         metavar="FILE",
-        help="held-out trees, to score each epoch and to calibrate head probabilities",
+        help="held-out trees, to score each epoch, calibrate head probabilities and fit settling",
     )
     output(parser, "DIR", required=True)
     option(parser, "--encoder", "NAME|DIR", f"default: {Recipe.encoder}")
@@ -56,6 +58,14 @@ def train(parser: argparse.ArgumentParser) -> None:
     device(parser)
 
 
+def settle(parser: argparse.ArgumentParser) -> None:
+    """fit a trained parser's model of which heads are final; `train --dev` does this too"""
+    parser.add_argument("parser", type=Path, help="a folder that `train` wrote")
+    parser.add_argument("treebank", type=Path, help="sentences that it was not trained on")
+    parser.add_argument("--force", action="store_true", help="replace the model that it has")
+    device(parser)
+
+
 def evaluate(parser: argparse.ArgumentParser) -> None:
     """score a parser on a treebank"""
     parser.add_argument("treebank", type=Path, help="trees in CoNLL-U")
@@ -79,8 +89,16 @@ def calibrate(parser: argparse.ArgumentParser) -> None:
 
 
 def download(parser: argparse.ArgumentParser) -> None:
-    """fetch and prepare the models, for use offline"""
+    """fetch and prepare the models and the speech recogniser, for use offline"""
     models(parser)
+    speech(group := parser.add_argument_group("speech"))
+    flag(group, "--no-speech", "leave the recogniser out")
+
+
+def doctor(parser: argparse.ArgumentParser) -> None:
+    """check models, caches, audio devices and the terminal; downloads nothing"""
+    models(parser)
+    speech(parser.add_argument_group("speech"))
 
 
 def _augmentations(text: str) -> tuple[str, ...]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from processors.errors import RincError
+
 
 def positive(kind: type[float]) -> Callable[[str], float]:
     return number(kind, lambda x: 0 < x < math.inf, f"a {'whole ' * (kind is int)}number above 0")
@@ -45,3 +47,12 @@ def numbers(text: str) -> frozenset[int]:
         raise argparse.ArgumentTypeError(f"'{text}' is not a list of numbers, such as 1-3,7")
     spans = re.findall(r"(\d+)-?(\d*)", text)
     return frozenset(n for first, last in spans for n in range(int(first), int(last or first) + 1))
+
+
+def settling_policy(text: str) -> object:
+    from processors.policies import Policy  # it brings numpy, which --help can do without
+
+    try:
+        return Policy.parse(text)
+    except RincError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error

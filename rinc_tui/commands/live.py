@@ -1,31 +1,43 @@
 """rinc-tui, with no command."""
 
-import os
 import shlex
-import sys
 from argparse import Namespace
+from dataclasses import replace
 
 from processors.choices import Choices
+from processors.errors import RincError
+from processors.speech.options import Speech
 from rinc_tui.arguments import settings
-from rinc_tui.commands.screen import require_terminal, show
-from rinc_tui.live_app import LiveApp
+from rinc_tui.commands.screen import leave_now, require_terminal, show
+from rinc_tui.live_app import Live, LiveApp
 from rinc_tui.terminal import say
 
 
 def run(arguments: Namespace) -> int:
-    require_terminal("The live screen", "For a file or a pipe, use `rinc-tui run - -o OUT.jsonl`.")
-    folder = None if arguments.no_record else arguments.record
-    app = LiveApp(settings(Choices, arguments), folder, "keep_states" in arguments)
+    require_terminal(
+        "The live screen", "For a file or a pipe, use `rinc-tui run` or `rinc-tui stream`."
+    )
+    live = replace(
+        settings(Live, arguments),
+        choices=settings(Choices, arguments),
+        speech=settings(Speech, arguments),
+        folder=None if arguments.no_record else arguments.record,
+    )
+    if arguments.no_record and (live.save_audio or live.keep_states):
+        raise RincError("Audio and states are kept beside a recording. Leave out --no-record.")
+    if "audio_path" in arguments:
+        from processors.speech.audio_file import AudioFile
+
+        live = replace(live, audio=AudioFile(arguments.audio_path))
+    app = LiveApp(live)
     try:
         status = show(app)
     finally:
+        if app.listener:
+            app.listener.stop()
         idle = app.worker.stop()
         if path := app.worker.recorder.path:
             say(f"Recorded to {path}. Play it with: rinc-tui replay {shlex.quote(str(path))}")
     if app.worker.behind and not arguments.no_record:
         say("The last words were still waiting for the models, and were not recorded.")
-    if not idle:
-        # A download or a model's pass cannot be interrupted, and has nothing left to save.
-        sys.stdout.flush()
-        os._exit(status)
-    return status
+    return status if idle and not app.listener else leave_now(status)

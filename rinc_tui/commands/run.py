@@ -9,6 +9,8 @@ from processors.output.places import free_output
 from processors.run import Job, record
 from processors.sources.inputs import read_corpus
 from processors.sources.layout import Layout
+from processors.speech.as_input import is_audio, read_audio
+from processors.speech.options import Speech
 from rinc_tui.arguments import settings
 from rinc_tui.terminal import complain, say, showing_progress
 
@@ -19,14 +21,18 @@ def run(arguments: Namespace) -> int:
     free_output(
         job.output, [arguments.input], job.overwrite or job.resume, "--resume to continue it or "
     )
-    corpus = read_corpus(arguments.input, settings(Layout, arguments), choices.context == "all")
-    for note in corpus.notes:
-        say(f"In {corpus.name}, {note}.")
     with showing_progress() as progress:
+        if is_audio(arguments.input):
+            corpus = read_audio(arguments.input, settings(Speech, arguments), choices, progress)
+        else:
+            layout = settings(Layout, arguments)
+            corpus = read_corpus(arguments.input, layout, choices.context == "all")
+        for note in corpus.notes:
+            say(f"In {corpus.name}, {note.rstrip('.')}.")
         try:
             outcome = record(corpus, load_models(choices, progress), job, progress, complain)
         except KeyboardInterrupt:
-            if job.output.exists() and not job.overwrite:
+            if job.output.exists():
                 say("Stopped. Add --resume to the same command to continue.")
             raise
     done = outcome.sentences - len(outcome.skipped)

@@ -1,6 +1,8 @@
 """What the commands with a screen share."""
 
+import os
 import sys
+from typing import NoReturn
 
 from processors.errors import RincError
 from rinc_tui.chart_app import ChartApp
@@ -17,3 +19,9 @@ def show(app: ChartApp) -> int:
     if failure := app.run():
         raise failure
     return app.return_code or 0
+
+
+def leave_now(status: int) -> NoReturn:
+    """A download or a model's pass cannot be interrupted, and has nothing left to save."""
+    sys.stdout.flush()
+    os._exit(status)

@@ -8,6 +8,8 @@ from processors.models.parser_folder import CONFIG_FILE
 from processors.models.torch_runtime import choose_device
 from processors.models.training.job import train
 from processors.models.training.recipe import Recipe
+from processors.models.training.settle import FEWEST_SENTENCES, settle
+from processors.treebank.reader import read_treebank
 from rinc_tui.arguments import settings
 from rinc_tui.terminal import say, showing_progress
 
@@ -28,5 +30,9 @@ def run(arguments: Namespace) -> int:
         raise
     if not arguments.work:
         shutil.rmtree(work)
+    if len(held_out := read_treebank(arguments.dev) if arguments.dev else []) >= FEWEST_SENTENCES:
+        with showing_progress() as progress:
+            say("The parser is saved. If this last part is stopped, `rinc-tui settle` does it.")
+            settle(str(output.resolve()), held_out, device.type, progress)
     say(f"Trained. Try it with: rinc-tui --model {output}")
     return 0

@@ -1,56 +1,120 @@
-"""The triangular chart. Only the visible lines are drawn, and the headers stay in view."""
+"""The triangular chart. Only the visible cells are drawn, and the headers stay in view."""
 
-import math
+from dataclasses import dataclass
 
-from textual.geometry import Size
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from processors.session import Sentence
-from rinc_tui.widgets.chart_rows import CELL, HEADER_LINES, ChartRows
+from rinc_tui import theme
+from rinc_tui.explore.grid import Grid
+from rinc_tui.widgets.chart_rows import HEADER_LINES, ChartRows, Cursor, Form
+
+_NOTHING = Grid([], None, 1)
 
 
 class Chart(ScrollView, can_focus=False):
-    def __init__(self) -> None:
-        super().__init__()
-        self._rows = ChartRows.fit(Sentence(1), 0)
-        self._selected_word = 0
+    ALLOW_SELECT = False
 
-    def show(self, sentence: Sentence, selected_word: int) -> None:
-        """Draws `sentence`, and scrolls to where the selected word meets the diagonal."""
-        self._selected_word = selected_word
-        room = self.outer_size.width - self.styles.scrollbar_size_vertical
-        self._rows = rows = ChartRows.fit(sentence, room)
-        width = rows.fixed_width + sum(rows.columns)
-        slack = CELL - 1 if width > room else 0  # to scroll by whole cells, which keep their marks
-        self.virtual_size = Size(width + slack, HEADER_LINES + len(sentence.steps))
-        self.refresh()
-        self.call_after_refresh(self._reveal)
+    @dataclass
+    class Pointed(Message):
+        chart: "Chart"
+        cursor: Cursor
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._drawn: tuple[Grid, Form, theme.Palette] = _NOTHING, Form(), theme.DARK
+        self._rows = ChartRows(_NOTHING, Form(), (80, 24), theme.DARK)
+        self._cursor = Cursor(0, 0)
+
+    def show(self, grid: Grid | None, cursor: Cursor, form: Form, palette: theme.Palette) -> None:
+        """Draws `grid`, and scrolls to the cursor. A move of the cursor alone repaints little."""
+        before, self._cursor = self._cursor, cursor
+        old_grid, old_form, old_palette = self._drawn
+        if (grid or _NOTHING) is not old_grid or form != old_form or palette is not old_palette:
+            self._drawn = grid or _NOTHING, form, palette
+            self._lay_out()
+            return
+        self.refresh(Region(0, 0, self.size.width, HEADER_LINES))
+        for step in {before.step, cursor.step}:
+            self.refresh_lines(self._top_of(step), self._rows.row_height)
+        self._reveal()
 
     def on_resize(self) -> None:
-        self.show(self._rows.sentence, self._selected_word)
+        self._lay_out()
+
+    def on_click(self, event: events.Click) -> None:
+        if not (place := event.get_content_offset(self)):
+            return
+        rows, (left, top) = self._rows, self.scroll_offset
+        step = (top + place.y - HEADER_LINES) // rows.row_height + 1
+        token = rows.column_at(left + place.x - rows.fixed_width) * (place.x >= rows.fixed_width)
+        if place.y < HEADER_LINES:
+            step = max(self._cursor.step, token)
+        if 1 <= step <= len(rows.columns):
+            self.post_message(self.Pointed(self, Cursor(step, min(token, step))))
 
     def page(self, direction: int) -> None:
         room = self.scrollable_content_region.width - self._rows.fixed_width
-        self.scroll_relative(x=direction * max(1, room // CELL - 1) * CELL, animate=False)
-
-    def _reveal(self) -> None:
-        rows, view = self._rows, self.scrollable_content_region
-        own = [s.step for s in rows.sentence.steps if s.word_index == self._selected_word] or [1]
-        x = rows.fixed_width + sum(rows.columns[: own[-1]]) - view.width
-        y = max(min(self.scroll_y, own[0] - 1), HEADER_LINES + own[-1] - view.height)
-        self.scroll_to(
-            max(math.ceil(x / CELL), 0) * CELL, y, animate=False, immediate=True, force=True
+        self._scroll_to_column(
+            self.scroll_offset.x + direction * room * 3 // 4, self.scroll_offset.y
         )
 
     def render_line(self, y: int) -> Strip:
         rows, (left, top), width = self._rows, self.scroll_offset, self.size.width
-        number = top + y - HEADER_LINES + 1
-        if y < HEADER_LINES:
-            fixed, cells = rows.header(y)
-        elif number <= len(rows.sentence.steps):
-            fixed, cells = rows.row(number, self._selected_word)
-        else:
+        step, lower = divmod(top + y - HEADER_LINES + rows.row_height, rows.row_height)
+        if not rows.columns or (y >= HEADER_LINES and step > len(rows.columns)):
             return Strip.blank(width, self.rich_style)
-        line = Strip(fixed) + Strip(cells).crop(left, left + width)
+        first = min(rows.column_at(left), len(rows.columns))
+        tokens = range(
+            first, min(rows.column_at(left + width - rows.fixed_width), len(rows.columns)) + 1
+        )
+        if y < HEADER_LINES:
+            fixed, cells = rows.header(y, tokens, self._cursor)
+        else:
+            fixed, cells = rows.row(step, bool(lower), tokens, self._cursor)
+        line = Strip(fixed) + Strip(cells).crop(left - rows.starts[first - 1])
         return line.crop_extend(0, width, None).apply_style(self.rich_style)
+
+    def _lay_out(self) -> None:
+        grid, form, palette = self._drawn
+        width, height = self.content_size
+        room = width - self.styles.scrollbar_size_vertical * (
+            len(grid.tokens) + HEADER_LINES > height
+        )
+        self._rows = rows = ChartRows(grid, form, (room, height), palette)
+        wanted = rows.fixed_width + rows.starts[-1]
+        slack = rows.columns[0] - 1 if rows.columns and wanted > room else 0  # to scroll by cells
+        size = Size(wanted + slack, HEADER_LINES + rows.row_height * len(rows.columns))
+        fits = size.width <= width and size.height <= height
+        # Any change of this size lays the whole screen out again, which takes longer than a step.
+        self.virtual_size = Size(1, 1) if fits else size
+        self.refresh()
+        if not fits or self.scroll_offset:
+            self.call_after_refresh(self._reveal, True)
+
+    def _top_of(self, step: int) -> int:
+        return HEADER_LINES + (step - 1) * self._rows.row_height
+
+    def _reveal(self, diagonal: bool = False) -> None:
+        """With `diagonal`, as much of the row's end as the cursor allows."""
+        rows, view, (x, y), (step, token) = (
+            self._rows,
+            self.scrollable_content_region,
+            self.scroll_offset,
+            self._cursor,
+        )
+        if not 0 < token <= step <= len(rows.columns):
+            return
+        room = view.width - rows.fixed_width
+        x = rows.starts[step] - room if diagonal else max(x, rows.starts[token] - room)
+        y = max(min(y, self._top_of(step) - HEADER_LINES), self._top_of(step + 1) - view.height)
+        self._scroll_to_column(min(x, rows.starts[token - 1]), y)
+
+    def _scroll_to_column(self, x: int, y: int) -> None:
+        starts = self._rows.starts
+        x = starts[min(self._rows.column_at(x - 1), len(starts) - 1)]
+        if (x, y) != self.scroll_offset:
+            self.scroll_to(x, y, animate=False, immediate=True, force=True)

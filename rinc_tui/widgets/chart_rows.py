@@ -1,170 +1,187 @@
 """The chart's lines as styled text. Each has a part that stays in view and a part that scrolls."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
 from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import accumulate
+from typing import NamedTuple, TypeAlias
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
 
-from processors.divergence import MAX_JSD
-from processors.events import Setup, Step, WordMeasures
-from processors.session import Change, Sentence
+from processors.analysis.picture import short_number
+from processors.events import WordMeasures
 from processors.spelling import printable
 from rinc_tui import theme
+from rinc_tui.explore.grid import Grid, SentenceGrid
+from rinc_tui.widgets.drawing import MOST_ENTROPY, MOST_SURPRISAL, fitted, upright
 
 Line: TypeAlias = tuple[list[Segment], list[Segment]]
 
 HEADER_LINES = 2
 
-CELL = 5
+_NUMBER, _NAME, _ROOMY = 5, 9, 8  # the least width of a cell that has a number, a name or both
 _WIDEST_TOKEN = 18
-_BARS = "▁▂▃▄▅▆▇█"
-_MOST_SURPRISAL, _MOST_ENTROPY = 20.0, 3.0  # bits for a full bar
-_NUMBER_WIDTH, _MEASURES_WIDTH = 4, 18
-_RULE = Segment("│", theme.FAINT)
+
+
+class Cursor(NamedTuple):
+    """0 is nowhere."""
+
+    step: int
+    token: int
 
 
 @dataclass(frozen=True)
-class ChartRows:
-    sentence: Sentence
-    has_lm: bool
-    label_width: int
-    columns: list[int]  # widths
-    staggered: bool  # tokens alternate between the header's lines, and so get two columns each
-    hottest: float
+class Form:
+    compact: bool = False
+    beside_others: bool = False  # then it shrinks before it scrolls
 
-    @classmethod
-    def fit(cls, sentence: Sentence, width: int) -> "ChartRows":
-        """The roomiest layout for `width` cells, or the narrowest if even that has to scroll."""
-        has_lm = any(word.lm for word in sentence.words)
-        tokens = [min(cell_len(printable(step.token)), _WIDEST_TOKEN) for step in sentence.steps]
-        label = min(max([10, *tokens]), max(10, width // 8))
-        natural = [max(CELL + 1, token + 1) for token in tokens]
-        room = width - _fixed_width(label, has_lm)
-        staggered = sum(natural) > room
-        narrow = CELL + 1 if (CELL + 1) * len(tokens) <= room else CELL
-        columns = [narrow] * len(tokens) if staggered else natural
-        return cls(sentence, has_lm, label, columns, staggered, _hottest(sentence))
+
+class ChartRows:
+    def __init__(
+        self, grid: Grid, form: Form, size: tuple[int, int], palette: theme.Palette
+    ) -> None:
+        """Takes the roomiest layout for `size`, or the narrowest if even that has to scroll."""
+        self.grid, self._palette = grid, palette
+        self._own = own = grid if isinstance(grid, SentenceGrid) else None
+        (width, height), count = size, len(grid.tokens)
+        names = [min(cell_len(printable(token)), _WIDEST_TOKEN) for token in grid.tokens]
+        self._has_lm = bool(own and own.sentence.words[0].lm) and not form.beside_others
+        self._number = 4 + (count > 99)
+        self._label = min(max([10, *names]), max(10, width // 8), max(width // 4, 3))
+        self._measures = 0 if not self._has_lm else 18 if width >= 60 and not form.compact else 6
+        self.fixed_width = self._number + self._label + self._measures + 1
+        room = width - self.fixed_width
+        self._names = bool(own and own.lens.shown in ("labels", "heads"))
+        least = _NAME if self._names else _NUMBER
+        roomy = [max(_ROOMY, least, name + 1) for name in names]
+        natural = [max(least + 1, name + 1) for name in names]
+        self.row_height, self._staggered = 1, False
+        if form.compact or (form.beside_others and (least - 1) * count > room):
+            self.columns = [2 if 2 * count <= room else 1] * count
+        elif sum(roomy) <= room and 2 * count + HEADER_LINES <= height and not form.beside_others:
+            self.columns, self.row_height = roomy, 2
+        elif sum(natural) <= room:
+            self.columns = natural
+        else:  # tokens alternate between the header's lines, and so get two columns each
+            each = min(max(room // count, least - form.beside_others), least + 1)
+            self.columns, self._staggered = [each] * count, True
+        self.starts = list(accumulate(self.columns, initial=0))
+
+    def column_at(self, x: int) -> int:
+        """The token whose column has this place in the scrolling part."""
+        return bisect_right(self.starts, x)
+
+    def header(self, line: int, tokens: range, cursor: Cursor) -> Line:
+        palette, last = self._palette, line == HEADER_LINES - 1
+        titles = {18: "surprisal entropy  ", 6: "s e   ", 0: ""}[self._measures] * last
+        cells: list[Segment] = []
+        written = origin = self.starts[tokens.start - 1]
+        for token in tokens:
+            text, start = self._heading(token, line, cursor)
+            if text and (start := max(start, origin)) >= written:
+                status = (
+                    self._own.status(cursor.step or len(self.columns), token) if self._own else None
+                )
+                style = {"tentative": palette.muted + theme.ITALIC, "corrected": palette.spike}.get(
+                    status or "", palette.strong
+                )
+                style = palette.muted if self.columns[0] < 3 and last else style
+                marked = theme.MARKED if token == cursor.token else None
+                cells += [Segment(" " * (start - written)), Segment(text, style + marked)]
+                written = start + cell_len(text)
+        return [Segment(titles.rjust(self.fixed_width - 1), palette.muted), self._rule], cells
+
+    def row(self, step: int, lower: bool, tokens: range, cursor: Cursor) -> Line:
+        """`lower` is the second line of a tall row."""
+        cells = []
+        for token in range(tokens.start, min(tokens.stop, step + 1)):
+            width = self.columns[token - 1]
+            text, style = self._cell(step, token, lower, width)
+            if (step, token) == cursor:
+                style = (style if style.bgcolor is None else self._palette.strong) + theme.CURSOR
+            padding = width - cell_len(text)
+            cells.append(Segment(" " * ((padding + 1) // 2) + text + " " * (padding // 2), style))
+        label = [] if lower else self._row_label(step, step == cursor.step)
+        label = Segment.adjust_line_length(label, self.fixed_width - 1)
+        chosen = self._palette.selected if step == cursor.step else None
+        return [*Segment.apply_style(label, chosen), self._rule], cells
 
     @property
-    def fixed_width(self) -> int:
-        return _fixed_width(self.label_width, self.has_lm)
+    def _rule(self) -> Segment:
+        return Segment("│", self._palette.faint)
 
-    def header(self, line: int) -> Line:
-        last = line == HEADER_LINES - 1
-        titles = "surprisal entropy  " if last and self.has_lm else ""
-        cells: list[Segment] = []
-        written = column = 0
-        for index, (step, width) in enumerate(zip(self.sentence.steps, self.columns, strict=True)):
-            if (index % 2 != line) if self.staggered else last:
-                room = sum(self.columns[index : index + 1 + self.staggered]) - 1
-                name = _fitted(step.token, room).rstrip()
-                start = column + max(1, (width - cell_len(name) + 1) // 2)
-                cells.append(Segment(" " * (start - written) + name, theme.STRONG))
-                written = start + cell_len(name)
-            column += width
-        return [Segment(titles.rjust(self.fixed_width - 1), theme.MUTED), _RULE], cells
+    def _heading(self, token: int, line: int, cursor: Cursor) -> tuple[str, int]:
+        width, start, name = (
+            self.columns[token - 1],
+            self.starts[token - 1],
+            self.grid.tokens[token - 1],
+        )
+        if width < 3:  # a ruler, under the name of the cursor's token
+            if line:
+                return str(token) * (token == 1 or token % 5 == 0), start + width - 1
+            text = fitted(name, 12).rstrip() * (token == cursor.token)
+            return text, max(min(start + width - 1, self.starts[-1] - cell_len(text)), 0)
+        if (token % 2 == line) != self._staggered if self._staggered else not line:
+            return "", 0
+        room = sum(self.columns[token - 1 : token + self._staggered]) - 1
+        text = fitted(name, room).rstrip()
+        return text, start + max(1, (width - cell_len(text) + 1) // 2)
 
-    def row(self, number: int, selected_word: int) -> Line:
-        step = self.sentence.steps[number - 1]
-        changes = {change.token_index: change for change in self.sentence.changes(number)}
-        contents = [self._cell(v, changes.get(i)) for i, v in enumerate(_values(step)[:-1], 1)]
-        if _values(step):
-            contents.append(("  ·", theme.FAINT))
-        cells = [
-            Segment((" " * ((width - CELL + 1) // 2) + text).ljust(width), style)
-            for (text, style), width in zip(contents, self.columns, strict=False)
-        ]
-        return [*self._label(step, step.word_index == selected_word), _RULE], cells
-
-    def _label(self, step: Step, selected: bool) -> Iterable[Segment]:
+    def _row_label(self, step: int, selected: bool) -> list[Segment]:
         """The token and, on a word's first row, the language model's values."""
-        name = _fitted(step.token, self.label_width)
+        palette = self._palette
         label = [
+            Segment(f"{'›' * selected}{step} ".rjust(self._number), palette.muted),
             Segment(
-                f"{'›' * selected}{step.step} ".rjust(_NUMBER_WIDTH)[-_NUMBER_WIDTH:], theme.MUTED
+                fitted(self.grid.tokens[step - 1], self._label),
+                palette.strong if selected else palette.plain,
             ),
-            Segment(name, theme.STRONG if selected else theme.PLAIN),
         ]
-        if step.step == 1 or self.sentence.steps[step.step - 2].word_index != step.word_index:
-            label += _measures(self.sentence.words[step.word_index - 1].lm)
-        label = Segment.adjust_line_length(label, self.fixed_width - 1)
-        return Segment.apply_style(label, theme.SELECTED if selected else None)
+        if self._own and self._has_lm and (sentence := self._own.sentence).opens_word(step):
+            label += self._language(sentence.words[sentence.steps[step - 1].word_index - 1].lm)
+        return label
 
-    def _cell(self, value: float, change: Change | None) -> tuple[str, Style]:
-        digits = _three_characters(value)
-        if not change and digits == ".00":
-            return " .00", theme.FAINT
-        style = theme.heat(round(100 * value / self.hottest))
-        if not change:
-            return f" {digits}", style
-        return f"{'!' if change.flagged else '~'}{digits}", style + Style(bold=True)
+    def _language(self, lm: WordMeasures | None) -> list[Segment]:
+        if not lm:
+            return []
+        palette, segments = self._palette, []
+        for value, most, form, style in (
+            (lm.surprisal, MOST_SURPRISAL, "{:5.1f} ", palette.surprisal),
+            (lm.entropy_global, MOST_ENTROPY, "{:5.2f}", palette.entropy),
+        ):
+            segments.append(Segment(f" {' ' if value is None else upright(value / most)}", style))
+            if self._measures > 6:
+                number = (
+                    "-".rjust(5).ljust(len(form.format(0))) if value is None else form.format(value)
+                )
+                segments.append(Segment(number, palette.plain))
+        return [*segments, Segment(" ▲" if lm.spike and lm.spike.fired else "", palette.spike)]
 
-
-def legend(setup: Setup) -> Text:
-    parts: list[tuple[str, Style]] = []
-    if setup.parser:
-        parts += [("!", theme.FLAG), (" flagged  ", theme.MUTED)]
-        parts += [("~", theme.FLAG), (" edited, not flagged  ", theme.MUTED)]
-    if setup.calibration:
-        parts += [("▲", theme.SPIKE), (" entropy spike  ", theme.MUTED)]
-    if setup.parser:
-        scale = [(" ", theme.heat(percent)) for percent in range(0, 101, 14)]
-        parts += [(" JSD 0 ", theme.MUTED), *scale, (f" {MAX_JSD:.2f} nats", theme.MUTED)]
-    if setup.lm and not setup.calibration:
-        parts += [("  no spikes: this language model is not calibrated", theme.MUTED)]
-    return Text.assemble(*parts)
-
-
-def _fixed_width(label_width: int, has_lm: bool) -> int:
-    return _NUMBER_WIDTH + label_width + _MEASURES_WIDTH * has_lm + len(_RULE.text)
-
-
-def _hottest(sentence: Sentence) -> float:
-    """The top of the colour scale. Distances between states have no natural one."""
-    if any(step.parse for step in sentence.steps):
-        return MAX_JSD
-    return max([1e-6, *(value for step in sentence.steps for value in _values(step))])
-
-
-def _three_characters(value: float) -> str:
-    if value < 0.995:
-        return f"{value:.2f}"[1:]
-    return f"{value:.1f}" if value < 9.95 else f"{value:3.0f}"
-
-
-def _values(step: Step) -> list[float]:
-    if step.parse:
-        return step.parse.jsd_previous
-    return step.meaning.previous[-1] if step.meaning else []
-
-
-def _measures(lm: WordMeasures | None) -> list[Segment]:
-    if not lm:
-        return []
-    spike = Segment(" ▲" if lm.spike and lm.spike.fired else "", theme.SPIKE)
-    return [
-        *_bar(lm.surprisal, _MOST_SURPRISAL, "5.1f", theme.SURPRISAL),
-        Segment(" "),
-        *_bar(lm.entropy_global, _MOST_ENTROPY, "5.2f", theme.ENTROPY),
-        spike,
-    ]
-
-
-def _bar(value: float | None, most: float, form: str, style: Style) -> list[Segment]:
-    if value is None:
-        return [Segment("      -", theme.FAINT)]
-    bar = _BARS[int(min(max(value / most, 0), 0.999) * len(_BARS))]
-    return [Segment(f" {bar}", style), Segment(format(value, form), theme.PLAIN)]
-
-
-def _fitted(token: str, width: int) -> str:
-    text = printable(token)
-    return (
-        set_cell_size(text, width)
-        if cell_len(text) <= width
-        else set_cell_size(text, width - 1) + "…"
-    )
+    def _cell(self, step: int, token: int, lower: bool, width: int) -> tuple[str, Style]:
+        palette, own, value = self._palette, self._own, self.grid.value(step, token)
+        change = own.changes(step).get(token) if own else None
+        mark = "" if not change else "!" if change.flagged else "~"
+        heat = palette.heat((value or 0) / self.grid.top)
+        if width < 3:
+            return (mark or " ", heat + theme.BOLD) if value is not None else ("·", palette.faint)
+        quiet = not change and (self._names or value is None or value < 0.005)
+        if own and (lower or self._names) and (parse := own.sentence.steps[step - 1].parse):
+            head = parse.heads[token - 1]
+            as_head = (own.lens.shown == "heads") != (lower and self._names)
+            text = (
+                (own.tokens[head - 1] if head else "root") if as_head else parse.labels[token - 1]
+            )
+            if not (self._names or change or step == token):
+                text = ""
+            text = fitted(mark * (not lower) + text, width - 1).rstrip()
+            tentative = own.status(step, token) == "tentative"
+            resting = palette.muted + theme.ITALIC if tentative or lower else palette.plain
+            return text, resting if quiet else heat + Style(bold=not lower)
+        if lower:
+            return "", palette.faint if quiet else heat
+        if value is None:
+            return mark or ("·" if self.grid.values is not None else ""), palette.faint
+        return f"{mark or ' '}{short_number(value)}", palette.faint if quiet else heat + Style(
+            bold=bool(mark)
+        )

@@ -3,39 +3,35 @@
 from pathlib import PurePath
 
 from rich.text import Text
-from textual.reactive import reactive
-from textual.widget import Widget
 
-from processors.events import Setup
 from processors.spelling import printable
-from processors.view import THRESHOLD
-from rinc_tui import theme
+from rinc_tui.explore.explorer import Explorer
+from rinc_tui.theme import Palette
 
 
-class StatusBar(Widget):
-    setup: reactive[Setup | None] = reactive(None)
-    state: reactive[Text] = reactive(Text)
-
-    def render(self) -> Text:
-        line = Text("rinc-tui", theme.STRONG)
-        room = self.size.width - self.state.cell_len - 1
-        if setup := self.setup:
-            own = setup.encoder if setup.encoder != setup.parser_encoder else None
-            models = [PurePath(m.name).name for m in (setup.parser, own, setup.lm) if m]
-            line = Text(printable(" · ".join(models)), theme.STRONG)
-            fitting = [text for text in _measure(setup) if line.cell_len + len(text) + 3 <= room]
-            line.append(f"   {fitting[0]}" if fitting else "", theme.MUTED + theme.REGULAR)
-        line.truncate(max(room, 0), overflow="ellipsis", pad=True)
-        return Text.assemble(line, " ", self.state)
-
-
-def _measure(setup: Setup) -> list[str]:
-    """What the cells are, from the fullest wording to the shortest."""
-    if setup.parser:
-        threshold = f"τ {THRESHOLD:.2f}"
-        names = ["label JSD against the previous step", "label JSD vs previous step", "label JSD"]
-        return [f"{name} · {threshold}" for name in names]
-    if setup.encoder:
-        name = f"{setup.distance} distance"
-        return [f"{name} in the last layer, against the previous step", f"{name}, last layer"]
-    return []
+def status(explorer: Explorer, place: str, state: Text, palette: Palette, width: int) -> Text:
+    """What does not fit goes: first the models' names, then the title's small words."""
+    setup, lens = explorer.setup, explorer.lens
+    own = setup.encoder if setup.encoder != setup.parser_encoder else None
+    models = " · ".join(
+        PurePath(model.name).name for model in (setup.parser, own, setup.lm) if model
+    )
+    title = (
+        lens.title(explorer.sentence.layers)
+        if explorer.sentence.steps and (setup.parser or setup.encoder)
+        else ""
+    )
+    title = title.replace("meaning", setup.distance) + f" · τ {lens.threshold:.2f}" * bool(
+        title and setup.parser
+    )
+    short = title.replace(" against the ", " vs ").replace(" in layer", ", layer")
+    right = Text.assemble((f"{place}  " * bool(place), palette.muted), state)
+    room = width - right.cell_len - 1
+    for names, shown in (models or "rinc-tui", title), (models, short), ("", title), ("", short):
+        line = Text.assemble(
+            (printable(names) + "   " * bool(names), palette.strong), (shown, palette.plain)
+        )
+        if line.cell_len <= room:
+            break
+    line.truncate(max(room, 0), overflow="ellipsis", pad=True)
+    return Text.assemble(line, " ", right)

@@ -1,11 +1,13 @@
 """The line that is typed in. A space finishes a word, and Enter the sentence."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from textual import events
 from textual.binding import Binding
 from textual.timer import Timer
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from processors.spelling import printable
 from processors.tokenising import ends_sentence, split_sentences, split_words
@@ -22,11 +24,16 @@ _MARK = "|"
 
 
 class WordLine(Input):
-    def __init__(self, changed: Callable[[Sequence[str], bool], None]) -> None:
-        """`changed` gets the line's finished words, and whether the sentence has ended."""
+    def __init__(
+        self, changed: Callable[[Sequence[str], bool], None], typing: Callable[[str | None], None]
+    ) -> None:
+        """`changed` gets the line's finished words, and whether the sentence has ended.
+
+        `typing` gets the unfinished word that follows them, at every key.
+        """
         super().__init__(placeholder="Type a sentence", select_on_focus=False)
         self.cursor_blink = False  # so that an idle screen is never redrawn
-        self._changed = changed
+        self._changed, self._typing = changed, typing
         self._reported: list[str] = []
         self._hidden: list[str] = []
         self._pause: Timer | None = None
@@ -46,10 +53,22 @@ class WordLine(Input):
             self._report()
         else:
             self._pause = self.set_timer(_PAUSE_AFTER_EDIT, self._report)
+        unfinished = _words(self.value)[len(words) - len(self._hidden) :]
+        self._typing(unfinished[0] if unfinished and words == self._reported else None)
 
     async def action_submit(self) -> None:
-        self._end(_words(self.value))
-        self.clear()
+        self.finish()
+
+    def finish(self) -> None:
+        if self.value or self._hidden:
+            self._end(_words(self.value))
+            self.clear()
+
+    def select_word(self, index: int) -> None:
+        """Of the line's words, from 1. Typing then replaces it."""
+        spans = [match.span() for match in re.finditer(r"\S+", self.value) if _words(match[0])]
+        if index <= len(spans):
+            self.selection = Selection(*spans[index - 1])
 
     def action_space(self) -> None:
         self.insert_text_at_cursor(" ")

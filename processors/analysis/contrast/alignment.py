@@ -21,6 +21,14 @@ class Alignment:
     stimulus_only: list[int]
     control_only: list[int]
     reordered: bool  # then the charts cannot be compared, since they have no common order
+    guessed: bool  # whether some words stand for a different number of others
+
+    def names(self, stimulus: Sequence[str], control: Sequence[str]) -> list[str]:
+        """For each pair of tokens."""
+        return [
+            f"{stimulus[i]}/{control[j]}" if (i, j) in self.replaced else stimulus[i]
+            for i, j in self.pairs
+        ]
 
     @property
     def after_difference(self) -> int:
@@ -33,6 +41,7 @@ class Alignment:
 def align(stimulus: Sequence[str], control: Sequence[str]) -> Alignment:
     """Tokens that differ between two shared ones are paired by position, and the rest are added.
 
+    If their numbers differ, the last words pair up, as "brought" does with "who was given".
     Closing punctuation anchors nothing, so the second noun of "a stone wall ," pairs with the
     comma of "a stone ,".
     """
@@ -40,12 +49,19 @@ def align(stimulus: Sequence[str], control: Sequence[str]) -> Alignment:
     cores = _without_closing(one), _without_closing(other)
     blocks = Levenshtein.editops(*cores).as_matching_blocks()[:-1]
     pairs: list[tuple[int, int]] = []
-    i = j = 0
+    i, j, guessed = 0, 0, False
     for start, other_start, size in [
         *((x.a, x.b, x.size) for x in blocks),
         (len(one), len(other), 0),
     ]:
-        pairs += zip(range(i, start), range(j, other_start), strict=False)
+        gaps: list[Sequence[int]] = [range(i, start), range(j, other_start)]
+        if size and len(gaps[0]) != len(gaps[1]):
+            gaps = [
+                [k for k in gap if _is_word(t[k])][::-1]
+                for gap, t in zip(gaps, (one, other), strict=True)
+            ]
+            guessed |= all(gaps) and len(gaps[0]) != len(gaps[1])
+        pairs += sorted(zip(*gaps, strict=False))
         i, j = start + size, other_start + size
         pairs += zip(range(start, i), range(other_start, j), strict=True)
     replaced = [(i, j) for i, j in pairs if one[i] != other[j]]
@@ -58,7 +74,7 @@ def align(stimulus: Sequence[str], control: Sequence[str]) -> Alignment:
     if 2 * (sum(block.size for block in blocks) + len(moved)) < min(map(len, cores)):
         raise UnalignedError("they have too few words in common")
     added = {one[k] for k in only[0]} | {other[k] for k in only[1]}
-    return Alignment(pairs, replaced, only[0], only[1], reordered=bool(moved & added))
+    return Alignment(pairs, replaced, only[0], only[1], bool(moved & added), guessed)
 
 
 def _without_closing(tokens: list[str]) -> list[str]:

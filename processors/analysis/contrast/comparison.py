@@ -1,7 +1,7 @@
 """Runs an experiment's pairs, and averages their differences over items."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -165,7 +165,7 @@ def compare(
         group = groups.setdefault(tuple(pair.group.values()), Group(pair.group, design.seed))
         group.items.append(item)
         group.causal_effects += effects
-        if note := _note(item):
+        for note in _notes(item):
             notes[note].append(pair.place)
     messages = [
         f"{pairs[n].place} cannot be compared: {why}." for n, why in sorted(unaligned.items())
@@ -188,10 +188,13 @@ def _texts(pair: Pair, models: Models) -> list[Text]:
     return [Text.of(1, text, models) for text in pair.texts][:2]
 
 
-def _note(item: Item) -> str | None:
+def _notes(item: Item) -> Iterator[str]:
     one, other = (str(word["word"]).casefold().strip(".,;:!?") for word in item.words[0])
     if one != other and not item.as_aligned:
-        return "The critical words differ, so check the positions"
+        yield "The critical words differ, so check the positions"
+    if not item.pair.positions[0]:
+        yield "No position was given, so the critical word is the first after the difference"
     if item.alignment.reordered:
-        return "The words are in another order, so only the critical words are compared"
-    return None
+        yield "The words are in another order, so only the critical words are compared"
+    elif item.alignment.guessed:
+        yield "Words are both replaced and added in one place, so the last of them were paired"

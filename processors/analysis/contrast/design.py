@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from processors.view import Position
+
 
 @dataclass(frozen=True)
 class Design:
@@ -16,8 +18,8 @@ class Design:
     text_column: str | None = None
     item_column: str | None = None
     sheet: str | None = None
-    position: int | None = None  # of the stimulus's critical word
-    control_position: int | None = None
+    position: Position | None = None  # of the stimulus's critical word
+    control_position: Position | None = None
     position_column: str | None = None
     control_position_column: str | None = None
     by: Sequence[str] = ()

@@ -14,7 +14,7 @@ from processors.analysis.tables import words
 from processors.arrays import Floats
 from processors.session import Sentence
 from processors.spelling import plain
-from processors.view import Measure, NamedReference, Reference, View
+from processors.view import Measure, NamedReference, View
 
 
 class ChartKey(NamedTuple):
@@ -40,16 +40,12 @@ class Item:
 
     @property
     def paired_tokens(self) -> list[str]:
-        one, other = self.tokens
-        differ = self.alignment.replaced
-        return [
-            f"{one[i]}/{other[j]}" if (i, j) in differ else one[i] for i, j in self.alignment.pairs
-        ]
+        return self.alignment.names(*self.tokens)
 
 
 def contrast(pair: Pair, stimulus: Sentence, control: Sentence, view: View, after: int) -> Item:
     """Raises UnalignedError if neither their charts nor their words can be compared."""
-    tokens = [s.token for s in stimulus.steps], [s.token for s in control.steps]
+    tokens = list(stimulus.tokens), list(control.tokens)
     alignment = align(*tokens)
     partners: dict[int, int] = {}  # words, by their first paired tokens
     for i, j in alignment.pairs:
@@ -72,24 +68,10 @@ def contrast(pair: Pair, stimulus: Sentence, control: Sentence, view: View, afte
     return Item(pair, alignment, tokens, (one, other), follows, compared, anchor, charts)
 
 
-def difference(
-    stimulus: Sentence,
-    control: Sentence,
-    alignment: Alignment,
-    measure: Measure,
-    reference: Reference,
-    layer: int | None,
-) -> Floats | None:
-    """Both charts whole, then without the tokens that only one has. [step, token]."""
+def difference(stimulus: Floats, control: Floats, alignment: Alignment) -> Floats:
+    """Of two whole charts, without the tokens that only one has. [step, token]."""
     own, theirs = zip(*alignment.pairs, strict=True)
-    their_reference = reference
-    if isinstance(reference, int):
-        their_reference = dict(alignment.pairs).get(reference - 1, -1) + 1
-    one = chart(stimulus, measure, reference, layer)
-    other = chart(control, measure, their_reference, layer)
-    if one is None or other is None:
-        return None
-    gap: Floats = np.abs(one[np.ix_(own, own)] - other[np.ix_(theirs, theirs)])
+    gap: Floats = np.abs(stimulus[np.ix_(own, own)] - control[np.ix_(theirs, theirs)])
     return gap
 
 
@@ -102,8 +84,9 @@ def _differences(
         ChartKey("jsd_heads", "previous"),
         *(ChartKey("meaning", r, layer) for r in references for layer in range(stimulus.layers)),
     ]:
-        if (values := difference(stimulus, control, alignment, *key)) is not None:
-            yield key, values
+        one, other = chart(stimulus, *key), chart(control, *key)
+        if one is not None and other is not None:
+            yield key, difference(one, other, alignment)
 
 
 def _position(written: str, sentence: Sentence) -> int | None:

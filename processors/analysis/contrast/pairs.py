@@ -9,7 +9,13 @@ from processors.analysis.contrast.design import Design
 from processors.errors import RincError
 from processors.sources.grid import Row, listed, same_name
 from processors.sources.inputs import read_table, text_column
-from processors.sources.table import CONDITION_NAMES, ITEM_NAMES, TEXT_NAMES, InputTable
+from processors.sources.table import (
+    CONDITION_NAMES,
+    ITEM_NAMES,
+    STORY_NAMES,
+    TEXT_NAMES,
+    InputTable,
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Pair:
     group: dict[str, str] = field(default_factory=dict)
     item: str = ""  # pairs of one item are resampled together
     fault: str | None = None
+    own_columns: Sequence[dict[str, str]] = ({}, {})  # of each side's row
 
 
 def single_pair(texts: Sequence[str], design: Design) -> Pair:
@@ -51,7 +58,7 @@ def pairs_of(table: InputTable, design: Design) -> list[Pair]:
 class _Reader:
     def __init__(self, table: InputTable, design: Design) -> None:
         self._table, self._design = table, design
-        self._item = self._column(design.item_column, "--item-column", ITEM_NAMES)
+        self._item = self._column(design.item_column, "--item-column", ITEM_NAMES + STORY_NAMES)
         self._by = [table.index(name, "--by") for name in design.by]
         self._baselines = [table.index(c, "--baseline-columns") for c in design.baseline_columns]
         self._position = self._column(design.position_column, "--position-column")
@@ -121,6 +128,7 @@ class _Reader:
             {table.columns[index]: row.cells[index] for index in self._by},
             "" if self._item is None else row.cells[self._item],
             fault,
+            [dict(zip(table.columns, own.cells, strict=True)) for own, _ in (stimulus, control)],
         )
 
     def _column(self, given: str | None, option: str, usual: Sequence[str] = ()) -> int | None:

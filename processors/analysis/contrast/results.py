@@ -54,9 +54,11 @@ def _words(group: Group) -> _Rows:
     """A row for each pair, side and word: the long form that mixed models take."""
     for item in group.items:
         for offset, both in enumerate(item.words):
-            for side, word in zip(("stimulus", "control"), both, strict=True):
+            for side, word, own in zip(
+                ("stimulus", "control"), both, item.pair.own_columns, strict=True
+            ):
                 if word:
-                    yield {"side": side, "offset": offset, **word}, item.pair.columns
+                    yield {"side": side, "offset": offset, **word}, own
 
 
 def _effects(group: Group) -> _Rows:

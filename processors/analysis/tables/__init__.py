@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from processors.analysis.records import Record, Table, own_names
 from processors.analysis.tables import regions, sentences, tokens, words
 from processors.errors import RincError
-from processors.recording.collection import Collection
 from processors.recording.reader import Notice
 from processors.session import Sentence
 from processors.sources.table import find_column
@@ -32,7 +31,22 @@ KINDS = {
 MAIN_TABLES = ("words", "tokens", "cells", "sentences")
 
 
-def table(collection: Collection, name: str, view: View) -> Table:
+class Sentences(Protocol):
+    """Recordings, or a live session."""
+
+    columns: tuple[str, ...]
+    notice: Notice
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def several(self) -> bool: ...
+
+    def sentences(self) -> Iterator[Sentence]: ...
+
+
+def table(collection: Sentences, name: str, view: View) -> Table:
     if name not in KINDS:
         raise RincError(f'There is no table "{name}". Choose from {", ".join(KINDS)}.')
     view = _resolved(view, collection, name)
@@ -56,7 +70,7 @@ def table(collection: Collection, name: str, view: View) -> Table:
     return Table(columns, records(), list(names.values()))
 
 
-def _resolved(view: View, collection: Collection, name: str) -> View:
+def _resolved(view: View, collection: Sentences, name: str) -> View:
     """With columns spelled as the recording has them."""
 
     def spelled(column: str | None, option: str) -> str | None:

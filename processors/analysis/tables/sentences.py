@@ -12,7 +12,7 @@ from processors.view import View
 def columns(view: View) -> Sequence[str]:
     return (
         *("text", "tokens", "flags", "arc_edits", "spikes"),
-        *("edit_overhead", "relative_correctness", "finished"),
+        *("edit_overhead", "relative_correctness", "finished", "retractions"),
     )
 
 
@@ -25,6 +25,8 @@ def rows(
 def measures(sentence: Sentence, view: View) -> Record:
     record: Record = {"text": sentence.text, "tokens": len(sentence.steps)}
     record["finished"] = int(sentence.end is not None)
+    if sentence.words[0].spoken:
+        record["retractions"] = len(sentence.retractions)
     if heads := [parse.heads for parse in sentence.parses]:
         changes = [
             c for step in sentence.steps for c in sentence.changes(step.step, view.threshold)

@@ -103,6 +103,7 @@ def _parse_row(sentence: Sentence, t: int, view: View) -> dict[str, Iterable[Val
         "jsd_last": last[t] if last else repeat(None),
         "jsd_heads": [*parse.jsd_heads, None],
         "arc_entropy": parse.arc_entropy,
+        "p_settled": parse.p_settled or repeat(None),
     }
 
 

@@ -27,7 +27,7 @@ def columns(view: View) -> Sequence[str]:
     return [
         *("word_index", "word", *LM_COLUMNS),
         *("entropy_z", "spike", "spike_rule", "revisions_caused", "pieces"),
-        *("word_length", "word_zipf", *head_columns(view)),
+        *("word_length", "word_zipf", "word_start", "word_end", *head_columns(view)),
         *(name for back in range(1, view.spillover + 1) for name in _earlier(view, back).values()),
     ]
 
@@ -61,6 +61,8 @@ def measures(sentence: Sentence, view: View) -> Iterator[Record]:
         record: Record = {"word_index": word.word_index, "word": word.word}
         record["revisions_caused"] = flags.get(word.word_index)
         record["word_length"], record["word_zipf"] = _length_and_frequency(word.word)
+        if word.spoken:
+            record["word_start"], record["word_end"] = sentence.span(word)
         if lm := word.lm:
             record |= {column: getattr(lm, column) for column in LM_COLUMNS}
             record |= {"pieces": lm.pieces} | _chosen_heads(lm, view)

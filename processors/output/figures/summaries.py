@@ -30,7 +30,31 @@ def figures(summary: dict[str, Any]) -> dict[str, Figure]:
             figure, context, "distance", names, "tokens later", "The effect of right context"
         )
         axes.set_xticks([row["distance"] for row in context])
+    if summary["policies"]:
+        found["settling"] = _settling(summary["policies"])
     return found
+
+
+def _settling(policies: list[dict[str, Any]]) -> Figure:
+    figure, rows = Figure(figsize=(4, 2.8), layout="constrained"), []
+    for row in policies:
+        kind, _, value = row["policy"].replace("immediate", "lookahead:0").partition(":")
+        rows.append({"delay": row["delay"], kind: 100 * row["errors"], "value": value})
+    names = {"lookahead": "lookahead k", "confidence": "confidence p"}
+    axes = _lines(figure, rows, "delay", names, "mean delay, tokens", "Delay against error")
+    axes.set_ylabel("settled heads that were not final, %", **lettering(7))
+    for row in rows:
+        if "lookahead" in row or row["value"] in ("0.5", "0.7", "0.9", "0.97"):
+            above = "lookahead" in row
+            place, side = (
+                (row["delay"], row["lookahead" if above else "confidence"]),
+                1 if above else -1,
+            )
+            style = lettering(6, ha="left" if above else "right", va="center")
+            axes.annotate(
+                row["value"], place, (3 * side, 4 * side), textcoords="offset points", **style
+            )
+    return figure
 
 
 def _lines(

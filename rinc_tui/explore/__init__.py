@@ -1,0 +1,1 @@
+"""What the screen shows, worked out without Textual: widgets only draw it."""

@@ -1,0 +1,52 @@
+"""Saves what is on screen, in the working directory, under names that are not taken."""
+
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from processors.analysis.tables import MAIN_TABLES, Sentences, table
+from processors.output.delimited import write_delimited
+from processors.view import View
+from rinc_tui.explore.grid import SentenceGrid
+
+
+def save_screen(svg: str) -> Path:
+    path = _free(".svg")
+    path.write_text(svg, "utf-8")
+    return path
+
+
+def save_figure(grid: SentenceGrid) -> Path:
+    from processors.output.figures.sentences import sentence_figure
+    from processors.view import Drawing
+
+    reference = grid.lens.reference
+    drawing = Drawing(
+        measure=grid.lens.measure, reference="previous" if isinstance(reference, int) else reference
+    )
+    figure = sentence_figure([grid.sentence], _view(grid), drawing)
+    with (path := _free(".svg")).open("xb") as file:
+        figure.write(file, "svg")
+    return path
+
+
+def save_tables(sentences: Sentences, grid: SentenceGrid) -> Path:
+    """With the threshold, layer and reference step that are on screen."""
+    (folder := _free("")).mkdir()
+    for name in MAIN_TABLES:
+        with (folder / f"{name}.csv").open("x", encoding="utf-8", newline="") as file:
+            write_delimited(file, table(sentences, name, _view(grid)))
+    return folder
+
+
+def _view(grid: SentenceGrid) -> View:
+    lens = grid.lens
+    return View(
+        lens.threshold, lens.layer, lens.reference if isinstance(lens.reference, int) else None
+    )
+
+
+def _free(suffix: str) -> Path:
+    stem = datetime.now().strftime("rinc_%Y-%m-%d_%H-%M-%S")
+    paths = (Path(f"{stem}{f'_{copy}' if copy > 1 else ''}{suffix}") for copy in count(1))
+    return next(path for path in paths if not path.exists())

@@ -1,0 +1,104 @@
+"""The main screen's layout. A wide terminal shows every panel, and a small one the chosen one."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer, Static
+
+from processors.spelling import printable
+from rinc_tui.actions import Mode, bindings
+from rinc_tui.explore.explorer import Scene
+from rinc_tui.preferences import PanelName, Preferences
+from rinc_tui.theme import Palette
+from rinc_tui.widgets.chart import Chart
+from rinc_tui.widgets.chart_rows import Cursor, Form
+from rinc_tui.widgets.inspector import inspector
+from rinc_tui.widgets.language import language
+from rinc_tui.widgets.legend import legend
+from rinc_tui.widgets.panel import Lines, Panel
+from rinc_tui.widgets.tree import tree
+
+_TITLES: dict[PanelName, str] = {
+    "inspector": "Inspector",
+    "tree": "Tree",
+    "language": "Language model",
+}
+_WIDE, _TALL = 140, 36
+
+
+class MainScreen(Screen[None]):
+    def __init__(self, controls: Iterable[Widget], preferences: Preferences) -> None:
+        super().__init__(id="main")
+        self._controls, self._preferences = controls, preferences
+        self.status, self.note, self.welcome = Lines("status"), Lines("note"), Static(id="welcome")
+        self.chart, self.control, self.difference = map(Chart, ("chart", "control", "difference"))
+        self.legend = Panel("legend", legend)
+        self.panels = {
+            "inspector": Panel("inspector", inspector),
+            "tree": Panel("tree", tree),
+            "language": Panel("language", language),
+        }
+        self._arranged: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self.status
+        yield self.welcome
+        with Container(id="body"):
+            with Vertical(id="left"):
+                yield Horizontal(self.chart, self.control, self.difference, id="charts")
+                yield self.legend
+                yield self.panels["tree"]
+            yield Container(self.panels["inspector"], self.panels["language"], id="side")
+        yield self.note
+        yield from self._controls
+        yield Footer(show_command_palette=False, compact=True)
+
+    def show(self, scene: Scene | None, note: Text, palette: Palette) -> None:
+        contrast = scene and scene.contrast
+        self._arrange(scene is not None, bool(contrast))
+        self.note.draw(lambda size: [note.copy()])
+        for panel in (self.legend, *self.panels.values()):
+            panel.show(scene, palette)
+        if not scene:
+            return
+        form = Form(self._preferences.compact, beside_others=bool(contrast))
+        self.chart.show(scene.grid, Cursor(scene.step, scene.token), form, palette)
+        if contrast:
+            (step, row), (token, column) = contrast.paired(scene.step), contrast.paired(scene.token)
+            self.control.show(contrast.control, Cursor(step, token), form, palette)
+            self.difference.show(contrast.difference, Cursor(row, column), form, palette)
+            scale = f", 0 to {contrast.difference.top:.2g}" if contrast.difference else ""
+            self.difference.border_title = Content(printable(f"Difference{scale}"))
+
+    def _arrange(self, has_scene: bool, comparing: bool) -> None:
+        """Only when something has changed, since it lays the screen out again."""
+        width, height = self.app.size
+        wide, tall = width >= _WIDE and height >= _TALL, height >= _TALL
+        chosen = self._preferences.panel
+        if self._arranged == (arranged := (has_scene, comparing, wide, tall, chosen)):
+            return
+        self._arranged = arranged
+        self.welcome.display, self.query_one("#body").display = not has_scene, has_scene
+        for name, there in ("-wide", wide), ("-tall", tall), ("-comparing", comparing):
+            self.set_class(there, name)
+        self.control.display = self.difference.display = comparing
+        self.chart.border_title, self.control.border_title = "Stimulus", "Control"
+        for name in get_args(PanelName):
+            panel = self.panels[name]
+            panel.display = name == chosen or (wide and (name != "tree" or not comparing))
+            tabs = (
+                f"[b $accent]{title}[/]" if own == name else title for own, title in _TITLES.items()
+            )
+            panel.border_title = f"[b]{_TITLES[name]}[/]" if wide else " · ".join(tabs)
+        self.query_one("#side").display = wide or chosen != "tree"
+
+
+def main_screen(mode: Mode) -> type[MainScreen]:
+    """The keys are the screen's, not the app's, so that they rest while a menu is open."""
+    return type("MainScreen", (MainScreen,), {"BINDINGS": bindings(mode)})
