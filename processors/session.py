@@ -107,8 +107,8 @@ class Sentence:
                 _check_step(event, self.steps[0] if self.steps else event)
                 self.steps.append(event)
             case Revoked():
-                if event.by == "recogniser":
-                    lost = [word.word for word in self.words[event.words_kept :]]
+                lost = [word.word for word in self.words[event.words_kept :]]
+                if lost and event.by == "recogniser":
                     self.retractions.append((event.words_kept, lost))
                 del self.words[event.words_kept :]
                 self.steps = [step for step in self.steps if step.word_index <= event.words_kept]

@@ -28,7 +28,7 @@ _CHART, _CURSOR, _VIEWS, _SENTENCES, _PLAY, _SESSION = (
 
 ACTIONS = (
     Action(_SESSION, "help", "Help: the measures and the keys", "f1", "question_mark", "Help"),
-    Action(_PLAY, "pause", "Pause or play", "space", footer="Pause", only="replay"),
+    Action(_PLAY, "pause", "Pause or play", "space", footer="Play", only="replay"),
     Action(_PLAY, "frame(-1)", "Step back", "left", only="replay"),
     Action(_PLAY, "frame(1)", "Step on", "right", only="replay"),
     Action(_PLAY, "speed(0.5)", "Slower", "minus", only="replay"),
@@ -44,7 +44,7 @@ ACTIONS = (
         "Next reference: previous, first, last, the cursor's step",
         "f3",
         "r",
-        "Reference",
+        "Against",
     ),
     Action(_CHART, "refer_here", "Make the cursor's step the reference", "ctrl+y", "y"),
     Action(_CHART, "threshold(-1)", "Lower the threshold", "f5", "comma"),
@@ -72,12 +72,12 @@ ACTIONS = (
     Action(_SENTENCES, "sentences", "Choose a sentence", "ctrl+l", "l"),
     Action(_SENTENCES, "edit", "Edit the cursor's word", "f4", only="live"),
     Action(_SENTENCES, "examples", "Classic ambiguities", "ctrl+o", footer="Examples", only="live"),
-    Action(_SENTENCES, "open", "Open another recording", "ctrl+o", "o", "Open", only="replay"),
+    Action(_SENTENCES, "open", "Open another recording", "ctrl+o", "o", only="replay"),
     Action(_SESSION, "microphone", "Listen, or mute", "ctrl+r", only="live"),
     Action(_SESSION, "device", "Choose a microphone", only="live"),
     Action(_SESSION, "save", "Save the view as SVG, or the tables as CSV", "ctrl+s", "s"),
     Action(_SESSION, "command_palette", "All commands", "ctrl+p", footer="More"),
-    Action(_SESSION, "quit", "Quit", "ctrl+q", "q"),
+    Action(_SESSION, "quit", "Quit", "ctrl+q", "q", "Quit"),
 )
 
 _NAMES = {
@@ -92,7 +92,7 @@ def actions(mode: Mode) -> list[Action]:
 
 
 def bindings(mode: Mode) -> list[Binding]:
-    """They take priority over the input line's own."""
+    """The cursor's take priority over the line's. The others wait for the keys before them."""
     tenths = [Action("", f"seek({n / 10})", "", str(n)) for n in range(1, 10) if mode == "replay"]
     return [
         Binding(
@@ -100,7 +100,7 @@ def bindings(mode: Mode) -> list[Binding]:
             f"app.{a.call}",
             a.footer or a.title,
             show=bool(a.footer) and key == a.key,
-            priority=True,
+            priority=a.group in (_CURSOR, _PLAY) or a.call in ("quit", "command_palette"),
         )
         for a in [*actions(mode), *tenths]
         for key in a.keys(mode)

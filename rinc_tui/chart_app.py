@@ -142,7 +142,7 @@ class ChartApp(App[Exception]):
     def on_chart_pointed(self, message: Chart.Pointed) -> None:
         cursor, scene = message.cursor, self.explorer.scene
         if message.chart is self.main.chart:
-            self.explorer.point(*cursor)
+            self.explorer.point(cursor.step, cursor.token)
         elif scene and scene.contrast:
             side = int(message.chart is self.main.difference)
             own = {scene.contrast.paired(i)[side]: i for i in range(1, len(scene.grid.tokens) + 1)}

@@ -1,4 +1,5 @@
 import os
+import socket
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from processors.models.loading import load_models
 from rinc_tui.cli import main
 from tests.helpers import GARDEN_PATH, rows, save, save_tiny_bert, typed
 from tests.local_hub import LocalHub
+from tests.screens import live_screen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,15 +19,33 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--require-data", action="store_true", help="fail, not skip, without data")
+    parser.addoption("--update-snapshots", action="store_true", help="redraw tests/snapshots")
 
 
 @pytest.fixture(scope="session")
-def data(request):
+def needs(request):
+    def check(there, what):
+        if not there:
+            give_up = pytest.fail if request.config.getoption("--require-data") else pytest.skip
+            give_up(f"needs {what}, as docs/development.md says")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def data(needs):
     folder = Path(os.environ.get("RINC_DATA_DIR", "no such folder")).resolve()
-    if not folder.is_dir():
-        give_up = pytest.fail if request.config.getoption("--require-data") else pytest.skip
-        give_up("needs the public data: set RINC_DATA_DIR as docs/development.md says")
+    needs(folder.is_dir(), "the public data in RINC_DATA_DIR")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def nothing_of_the_users(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("RINC_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+    with socket.socket() as unanswered:  # so that no test fetches a model from Vosk's site
+        unanswered.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("RINC_VOSK_URL", f"http://127.0.0.1:{unanswered.getsockname()[1]}")
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -61,6 +81,11 @@ def run(cli, models, tmp_path, monkeypatch):
         return output
 
     return call
+
+
+@pytest.fixture
+def live(models, tmp_path, monkeypatch):
+    return live_screen(models, tmp_path, monkeypatch)
 
 
 @pytest.fixture

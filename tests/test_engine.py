@@ -2,7 +2,6 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from processors.sources.typed_line import TypedLine
 
 from processors import limits
 from processors.batch import Text, run_texts
@@ -12,6 +11,7 @@ from processors.engine import Engine
 from processors.errors import LimitError
 from processors.models.loading import load_models
 from processors.session import fold
+from processors.sources.line import Line
 from tests.helpers import GARDEN_PATH, assert_same_numbers, table, typed
 from tests.test_trees import is_tree
 
@@ -76,10 +76,13 @@ def test_a_word_that_does_not_fit_changes_nothing(models):
 def test_a_typed_line_ends_its_sentence_at_the_limit_and_goes_on(models, monkeypatch):
     monkeypatch.setattr(limits, "MAX_TOKENS", 3)
     notices, closed = [], []
-    line = TypedLine(Engine(models), notices.append, closed.append)
+    line = Line(Engine(models), notices.append, closed.append)
     states = [(f"a {'x' * 501} b c d e", False), (f"a {'x' * 501} b c d f", True)]
     events = [
-        e for text, ended in states for batch in line.update(text.split(), ended) for e in batch
+        e
+        for text, ended in states
+        for batch in line.update([*map(Add, text.split())], ended)
+        for e in batch
     ]
     assert [sentence.text for sentence in fold(events)] == ["a b c", "d f"]
     assert [("500 characters" in n, "3 tokens" in n) for n in notices] == [(1, 0), (0, 1)]

@@ -29,7 +29,7 @@ def test_each_table_has_its_rows_and_a_value_in_each_promised_column(export, nam
     found = export(name)
     assert len(found) == {"words": 8, "tokens": 9, "cells": 45, "sentences": 1}[name]
     empty = [column for column in PROMISED[name].split() if not any(r[column] for r in found)]
-    assert empty == ["p_settled"] * (name == "cells")
+    assert empty == []
 
 
 def test_the_tables_agree_with_the_cells(export):

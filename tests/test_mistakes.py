@@ -90,7 +90,7 @@ def test_an_unknown_model_is_named(hub):
 
 def test_no_network_is_no_matter_with_the_models_cached_and_one_line_without(models, hub, tmp_path):
     hub.stop()
-    assert process("download", HF_ENDPOINT=hub.address).returncode == 0
+    assert process("download", "--no-speech", HF_ENDPOINT=hub.address).returncode == 0
     result = process(*RUN, HF_ENDPOINT=hub.address, HF_HUB_CACHE=str(tmp_path / "hub"))
     assert result.returncode == 1
     assert "gpt2 is not on this machine" in result.stderr

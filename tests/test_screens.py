@@ -1,63 +1,20 @@
-"""The screens, through Textual's pilot, with the real models."""
+"""Typing in the live screen, through Textual's pilot, with the real models."""
 
-import asyncio
 import threading
-from contextlib import asynccontextmanager
 
-import pytest
 from rich.cells import cell_len
 from textual import events
 
-from processors.choices import Choices
 from processors.recording.reader import Recording
 from processors.session import fold
-from rinc_tui import worker
-from rinc_tui.live_app import LiveApp
-from rinc_tui.replay_app import ReplayApp
-from tests.helpers import GARDEN_PATH, table
-
-
-def screen(app):
-    return [strip.text for strip in app.screen._compositor.render_strips()]
-
-
-def texts(app):
-    return [sentence.text for sentence in app.session.sentences]
-
-
-def burst(app, *keys):
-    """Keys that arrive together, as from a fast typist or a terminal without bracketed paste."""
-    for key in keys:
-        app.post_message(events.Key(key, key if len(key) == 1 else None))
-
-
-async def until(pilot, condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.02)
-    await pilot.pause()
-    await pilot.pause()
-
-
-@pytest.fixture
-def live(models, tmp_path, monkeypatch):
-    @asynccontextmanager
-    async def start(folder=tmp_path, load=lambda *_: models):
-        monkeypatch.setattr(worker, "load", load)
-        app = LiveApp(Choices(), folder)
-        try:
-            async with app.run_test(size=(80, 24), notifications=True) as pilot:
-                yield app, pilot
-        finally:
-            assert app.worker.stop(patience=30)
-
-    return start
+from tests.helpers import GARDEN_PATH, assert_same_numbers, table, typed
+from tests.screens import burst, notices, replaying, screen, shows, texts, until
 
 
 async def test_typing_draws_the_chart_and_replay_draws_the_same(live):
     async with live() as (app, pilot):
         await pilot.press(*"The professor noticed the grant gained more attention.", "enter")
-        await until(pilot, lambda: app.session.latest and app.session.latest.end)
+        await until(pilot, lambda: app.shelf.newest.end)
         shown = screen(app)
     recording = Recording(app.worker.recorder.path)
     recorded = list(recording.events())
@@ -72,11 +29,10 @@ async def test_typing_draws_the_chart_and_replay_draws_the_same(live):
         assert f"{word['entropy_global']:.2f}" in line
         assert ("▲" in line) == word["spike"]
 
-    replay = ReplayApp(recording, speed=100)
-    async with replay.run_test(size=(80, 24)) as pilot:
-        await until(pilot, lambda: "end of replay" in screen(replay)[0])
-        assert screen(replay)[1:12] == shown[1:12]
-    assert replay.session == app.session
+    async with replaying(recording.path) as (replay, _):
+        assert "end of replay" in screen(replay)[0]
+        assert screen(replay)[1:22] == shown[1:22]
+    assert replay.playback.sentence == app.shelf.newest
 
 
 async def test_the_last_word_is_explained_and_earlier_ones_on_request(live):
@@ -87,7 +43,7 @@ async def test_the_last_word_is_explained_and_earlier_ones_on_request(live):
         await pilot.press("up")
         shown = "".join(screen(app)).replace("\xa0", " ")
         assert "“bark” revised 1 token" in shown
-        assert "Dogs: root → " in shown
+        assert "“Dogs” was the root, and is now" in shown
 
 
 async def test_backspace_revokes_and_an_earlier_word_can_be_edited(live):
@@ -102,7 +58,7 @@ async def test_backspace_revokes_and_an_earlier_word_can_be_edited(live):
         await until(pilot, lambda: texts(app) == ["An old mane"])
         burst(app, "enter", *"Hi", "enter", "enter", *"Go ")
         await until(pilot, lambda: texts(app) == ["An old mane", "Hi", "Go"])
-    assert list(fold(Recording(app.worker.recorder.path).events())) == app.session.sentences
+    assert list(fold(Recording(app.worker.recorder.path).events())) == list(app.shelf.sentences())
 
 
 async def test_a_paste_is_taken_word_by_word_and_sentence_by_sentence(live):
@@ -128,7 +84,7 @@ async def test_a_line_feed_and_a_tab_part_words(live):
     async with live() as (app, pilot):
         burst(app, *"one", "tab", *"two", "ctrl+j", *"three ")
         await until(pilot, lambda: texts(app) == ["one two", "three"])
-        assert app.session.sentences[0].end
+        assert app.shelf[0].end
 
 
 async def test_a_sentence_that_the_limit_ended_leaves_the_line(live, monkeypatch):
@@ -152,7 +108,7 @@ async def test_typing_does_not_wait_for_the_models(live, models):
     async with live(load=slowly) as (app, pilot):
         await pilot.press(*"Dogs bark ")
         await until(pilot, lambda: "100 of 400 MB" in "".join(screen(app)))
-        assert "│ Dogs bark " in "".join(screen(app))
+        assert " Dogs bark " in "".join(screen(app))
         ready.set()
         await until(pilot, lambda: texts(app) == ["Dogs bark"])
 
@@ -162,10 +118,10 @@ async def test_odd_text_is_plain_and_aligned(live):
         app.post_message(events.Paste("\x1b[2J [/ 東京 🙂 cafe\u0301 [bold] "))
         await until(pilot, lambda: "[bold]" in "".join(texts(app)))
         shown = screen(app)
-    wide = [line for line in shown[3:-4] if "│" in line]
+    wide = [line for line in shown[3:12] if "│" in line]
     assert any("東京" in line for line in wide)
     assert len({cell_len(line.partition("│")[0]) for line in wide}) == 1
-    assert "“[bold]”" in "".join(shown)
+    assert "“]”" in "".join(shown)
     assert "\x1b" not in "".join(shown)
 
 
@@ -180,7 +136,7 @@ async def test_a_long_sentence_scrolls_under_its_headers(live):
         assert any("›80 w80" in line and "·" in line for line in shown)
         await pilot.resize_terminal(20, 8)
         await pilot.resize_terminal(80, 24)
-        await pilot.press(*["pageup"] * 10)
+        await pilot.press(*["pageup"] * 11)
         await until(pilot, lambda: " w1 " in screen(app)[2])
 
 
@@ -192,9 +148,61 @@ async def test_the_screen_goes_on_when_it_cannot_record(live, tmp_path):
         assert "not recording" in screen(app)[0]
 
 
-async def test_replay_pauses_and_steps_both_ways(recording):
-    app = ReplayApp(Recording(recording), speed=0.001)
-    async with app.run_test() as pilot:
-        await pilot.press("space", "right", "right", "right", "left")
-        assert texts(app) == ["The professor noticed"]
-        assert "paused" in screen(app)[0]
+async def test_a_word_is_read_ahead_and_that_never_reaches_the_recording(live, models, monkeypatch):
+    read = []
+    monkeypatch.setattr(
+        models.lm, "read_last", lambda w, real=models.lm.read_last: read.append(w[-1]) or real(w)
+    )
+    async with live() as (app, pilot):
+        for keys, word in ("Dogs bat", "bat"), (["backspace", "r", "k"], "bark"):
+            burst(app, *keys)
+            await until(pilot, lambda word=word: word in read)
+        assert texts(app) == ["Dogs"]
+        burst(app, " ")
+        await until(pilot, lambda: texts(app) == ["Dogs bark"])
+    assert read.count("bark") == 1
+    recorded = list(Recording(app.worker.recorder.path).events())
+    assert len(recorded) == 4
+    assert_same_numbers(recorded, typed(models, "Dogs bark", end=False))
+
+
+async def test_an_earlier_sentence_is_visited_and_its_word_edited(live):
+    async with live() as (app, pilot):
+        burst(app, *"Old dogs bark", "enter", *"Hi", "enter")
+        await until(pilot, lambda: texts(app) == ["Old dogs bark", "Hi"])
+        await pilot.press("shift+up", "up", "f4", *"cats")
+        await until(pilot, lambda: texts(app) == ["Old dogs bark", "Hi", "Old cats bark"])
+        await pilot.press("ctrl+l", *"hi", "enter")
+        assert app.explorer.sentence.text == "Hi"
+
+
+async def test_an_open_sentence_has_charts_against_any_step(live, models):
+    async with live() as (app, pilot):
+        burst(app, *"The old man the ")
+        await until(pilot, lambda: texts(app) == ["The old man the"])
+        await pilot.press("up", "ctrl+y", "f8")
+        await until(pilot, lambda: app.explorer.scene.grid.values is not None)
+        expected = table("cells", typed(models, "The old man the"), reference_step=3)[1]
+        assert app.explorer.scene.grid.value(2, 1) == expected["meaning_reference"] > 0
+        assert "layer 12 against step 3" in screen(app)[0]
+
+
+async def test_an_example_is_run_and_compared_with_its_control(live):
+    async with live() as (app, pilot):
+        await until(pilot, lambda: shows(app, "Ctrl+O classic ambiguities"))
+        await pilot.press("ctrl+o", *"horse", "enter")
+        await until(pilot, lambda: app.shelf.newest.end)
+        assert shows(app, "looks like the main verb")
+        await pilot.press("ctrl+g", "enter")
+        await until(pilot, lambda: shows(app, "Difference"))
+        assert "that was raced" in app.explorer.control.text
+    assert texts(app) == ["The horse raced past the barn fell."]
+
+
+async def test_markup_in_a_menu_and_a_notice_is_plain(live):
+    async with live() as (app, pilot):
+        app.post_message(events.Paste(f"[/ [bold]x <script>\n[red]{'y' * 600}\nHi "))
+        await until(pilot, lambda: "Hi" in texts(app))
+        await pilot.press("ctrl+l")
+        assert shows(app, "[/ [bold]x <script>")
+        assert '"[red]yyyyyyy…"' in notices(app)

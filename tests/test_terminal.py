@@ -25,7 +25,7 @@ def test_a_sentence_is_typed_recorded_and_replayed_without_a_model(tmp_path):
     with Terminal("--model", "biaffine-roberta", cwd=tmp_path) as terminal:
         terminal.wait_for("Type a sentence")
         terminal.send(GARDEN_PATH + "\r")
-        terminal.wait_for(r"(?s)›9 \..*“attention.” revised")
+        terminal.wait_for(r"(?s)›9 \..*“.” revised.*\(settled\)")
         chart = terminal.screen.display[1:12]
         terminal.send("\x11")
         assert terminal.wait_for_exit() == 0
@@ -35,7 +35,7 @@ def test_a_sentence_is_typed_recorded_and_replayed_without_a_model(tmp_path):
 
     env = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1", "NO_COLOR": "1"}
     with Terminal("replay", "--speed", "20", cwd=tmp_path, env=env) as terminal:
-        terminal.wait_for(r"(?s)end of replay.*›9 \..*“attention.” revised")
+        terminal.wait_for(r"(?s)end of replay.*›9 \..*“.” revised")
         assert terminal.screen.display[1:12] == chart
 
 
@@ -77,7 +77,7 @@ def test_a_download_shows_on_screen_and_can_be_quit_and_started_again(hub, own_c
     with Terminal(*options, cwd=tmp_path, env=env) as terminal:
         terminal.wait_for(f"Downloading {NAME}")
         terminal.send("early ")
-        terminal.wait_for("│ early")
+        terminal.wait_for(" early")
         terminal.send("\x11")
         assert terminal.wait_for_exit(seconds=30) == 0  # the download would stall for longer
         assert b"were not recorded" in terminal.output
@@ -87,3 +87,14 @@ def test_a_download_shows_on_screen_and_can_be_quit_and_started_again(hub, own_c
         terminal.send("dogs bark ")
         terminal.wait_for("›2 bark")
         assert "cosine distance" in terminal.text
+
+
+def test_the_demo_needs_no_model_and_function_keys_arrive(tmp_path):
+    env = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    with Terminal("demo", cwd=tmp_path, env=env) as terminal:
+        terminal.wait_for("2 professor")
+        terminal.send("\x1bOQ")
+        terminal.wait_for("head JSD against|head JSD vs")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert not list(tmp_path.iterdir())

@@ -26,6 +26,9 @@ def main(command: str, wanted: str = "") -> None:
             "`sudo apt install libportaudio2` or `brew install portaudio`."
         )
         return
+    except Exception as error:  # the module's own class, which cannot be named without it
+        _tell(error=f"{error}. Check the system's sound settings.")
+        return
     inputs = [device for device in sounddevice.query_devices() if device["max_input_channels"]]
     if command == "list":
         _tell(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
@@ -134,6 +134,8 @@ class Listener:
             self._interrupt = stop
             self.audience.listening("on", source) if self.on else stop()
         recogniser = self._recogniser()
+        if self.on and self._loaded:
+            self.audience.listening("on", f"{PurePath(self._loaded[1].model.name).name} · {source}")
         try:
             for samples in feed:
                 self._save(samples)

@@ -43,12 +43,16 @@ def replay(parser: argparse.ArgumentParser) -> None:
         default=RECORDINGS,
         help=f"a file, or a folder for its newest recording (default: {RECORDINGS}/)",
     )
-    demo(parser)
+    _playing(parser, 1.0)
 
 
 def demo(parser: argparse.ArgumentParser) -> None:
     """play example recordings; needs no model and no download"""
-    parser.add_argument("--speed", type=positive(float), default=1.0, metavar="X", help=DEFAULT)
+    _playing(parser, 0.4)
+
+
+def _playing(parser: argparse.ArgumentParser, speed: float) -> None:
+    parser.add_argument("--speed", type=positive(float), default=speed, metavar="X", help=DEFAULT)
     policy(parser)
 
 

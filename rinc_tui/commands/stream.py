@@ -73,7 +73,7 @@ class _Hearing:
             self._outputs.put(output)
 
     def listening(self, state: str, source: str) -> None:
-        self._outputs.put({"type": "microphone", "state": state, "device": source or None})
+        self._outputs.put({"type": "microphone", "state": state, "source": source or None})
 
     def notice(self, text: str) -> None:
         self._outputs.put({"type": "notice", "message": text})

@@ -34,7 +34,8 @@ class Scene:
     grid: SentenceGrid
     step: int
     token: int
-    contrast: Contrast | None = None
+    pinned: bool  # whether the user chose the token
+    contrast: Contrast | None
 
     @property
     def sentence(self) -> Sentence:
@@ -61,7 +62,9 @@ class Explorer:
             return None
         grid, contrast = self._grids = self._grids or self._build()
         step = min(self._step, len(grid.tokens))
-        return Scene(grid, step, min(self._token, step) or grid.salient(step), contrast)
+        return Scene(
+            grid, step, min(self._token, step) or grid.salient(step), self._token > 0, contrast
+        )
 
     @property
     def whole(self) -> Sentence:

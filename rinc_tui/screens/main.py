@@ -68,11 +68,13 @@ class MainScreen(Screen[None]):
         if not scene:
             return
         form = Form(self._preferences.compact, beside_others=bool(contrast))
-        self.chart.show(scene.grid, Cursor(scene.step, scene.token), form, palette)
+        self.chart.show(scene.grid, Cursor(scene.step, scene.token, scene.pinned), form, palette)
         if contrast:
             (step, row), (token, column) = contrast.paired(scene.step), contrast.paired(scene.token)
-            self.control.show(contrast.control, Cursor(step, token), form, palette)
-            self.difference.show(contrast.difference, Cursor(row, column), form, palette)
+            self.control.show(contrast.control, Cursor(step, token, scene.pinned), form, palette)
+            self.difference.show(
+                contrast.difference, Cursor(row, column, scene.pinned), form, palette
+            )
             scale = f", 0 to {contrast.difference.top:.2g}" if contrast.difference else ""
             self.difference.border_title = Content(printable(f"Difference{scale}"))
 
@@ -89,14 +91,21 @@ class MainScreen(Screen[None]):
             self.set_class(there, name)
         self.control.display = self.difference.display = comparing
         self.chart.border_title, self.control.border_title = "Stimulus", "Control"
+        shown = {chosen, "tree"} if tall and not comparing else {chosen}
+        if wide:
+            shown = {"inspector", "language"} if comparing else set(_TITLES)
+        elif tall and chosen == "tree":
+            shown.add("inspector")
         for name in get_args(PanelName):
             panel = self.panels[name]
-            panel.display = name == chosen or (wide and (name != "tree" or not comparing))
+            panel.display = name in shown
             tabs = (
                 f"[b $accent]{title}[/]" if own == name else title for own, title in _TITLES.items()
             )
-            panel.border_title = f"[b]{_TITLES[name]}[/]" if wide else " · ".join(tabs)
-        self.query_one("#side").display = wide or chosen != "tree"
+            panel.border_title = (
+                f"[b]{_TITLES[name]}[/]" if wide or (tall and name == "tree") else " · ".join(tabs)
+            )
+        self.query_one("#side").display = shown != {"tree"}
 
 
 def main_screen(mode: Mode) -> type[MainScreen]:

@@ -59,7 +59,7 @@ class Chart(ScrollView, can_focus=False):
     def page(self, direction: int) -> None:
         room = self.scrollable_content_region.width - self._rows.fixed_width
         self._scroll_to_column(
-            self.scroll_offset.x + direction * room * 3 // 4, self.scroll_offset.y
+            self.scroll_offset.x + direction * max(room - 5, 5), self.scroll_offset.y
         )
 
     def render_line(self, y: int) -> Strip:
@@ -93,25 +93,23 @@ class Chart(ScrollView, can_focus=False):
         self.virtual_size = Size(1, 1) if fits else size
         self.refresh()
         if not fits or self.scroll_offset:
-            self.call_after_refresh(self._reveal, True)
+            self.call_after_refresh(self._reveal)
 
     def _top_of(self, step: int) -> int:
         return HEADER_LINES + (step - 1) * self._rows.row_height
 
-    def _reveal(self, diagonal: bool = False) -> None:
-        """With `diagonal`, as much of the row's end as the cursor allows."""
-        rows, view, (x, y), (step, token) = (
-            self._rows,
-            self.scrollable_content_region,
-            self.scroll_offset,
-            self._cursor,
-        )
+    def _reveal(self) -> None:
+        rows, view, (x, y) = self._rows, self.scrollable_content_region, self.scroll_offset
+        step, token, pinned = self._cursor
         if not 0 < token <= step <= len(rows.columns):
             return
         room = view.width - rows.fixed_width
-        x = rows.starts[step] - room if diagonal else max(x, rows.starts[token] - room)
+        if pinned:
+            x = min(max(x, rows.starts[token] - room), rows.starts[token - 1])
+        elif not x + room // 2 <= rows.starts[step] <= x + room:
+            x = min(rows.starts[step] - room, rows.starts[step - 1])
         y = max(min(y, self._top_of(step) - HEADER_LINES), self._top_of(step + 1) - view.height)
-        self._scroll_to_column(min(x, rows.starts[token - 1]), y)
+        self._scroll_to_column(max(x, 0), y)
 
     def _scroll_to_column(self, x: int, y: int) -> None:
         starts = self._rows.starts

@@ -29,6 +29,7 @@ class Cursor(NamedTuple):
 
     step: int
     token: int
+    pinned: bool = True  # to its token; if not, the view follows the row's end
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,18 @@ class ChartRows:
         self.row_height, self._staggered = 1, False
         if form.compact or (form.beside_others and (least - 1) * count > room):
             self.columns = [2 if 2 * count <= room else 1] * count
-        elif sum(roomy) <= room and 2 * count + HEADER_LINES <= height and not form.beside_others:
-            self.columns, self.row_height = roomy, 2
+        elif (
+            sum(roomy) <= room
+            and max(2 * count + HEADER_LINES, 20) <= height
+            and not form.beside_others
+        ):
+            spare = min((room - sum(roomy)) // max(count, 1), 2)
+            self.columns, self.row_height = [each + spare for each in roomy], 2
         elif sum(natural) <= room:
             self.columns = natural
         else:  # tokens alternate between the header's lines, and so get two columns each
-            each = min(max(room // count, least - form.beside_others), least + 1)
+            each = room // max(count, 1)
+            each = min(each, least + 1) if each >= least - 1 else least
             self.columns, self._staggered = [each] * count, True
         self.starts = list(accumulate(self.columns, initial=0))
 
@@ -87,6 +94,7 @@ class ChartRows:
                     status or "", palette.strong
                 )
                 style = palette.muted if self.columns[0] < 3 and last else style
+                style = palette.muted if 0 < cursor.step < token else style
                 marked = theme.MARKED if token == cursor.token else None
                 cells += [Segment(" " * (start - written)), Segment(text, style + marked)]
                 written = start + cell_len(text)
@@ -98,8 +106,13 @@ class ChartRows:
         for token in range(tokens.start, min(tokens.stop, step + 1)):
             width = self.columns[token - 1]
             text, style = self._cell(step, token, lower, width)
-            if (step, token) == cursor:
-                style = (style if style.bgcolor is None else self._palette.strong) + theme.CURSOR
+            if (step, token) == cursor[:2] and style.bgcolor and cell_len(text) < width > 2:
+                text, style = (
+                    text if lower else f"›{text}",
+                    style + (None if lower else theme.MARKED),
+                )
+            elif (step, token) == cursor[:2]:
+                style = self._palette.strong + theme.CURSOR
             padding = width - cell_len(text)
             cells.append(Segment(" " * ((padding + 1) // 2) + text + " " * (padding // 2), style))
         label = [] if lower else self._row_label(step, step == cursor.step)

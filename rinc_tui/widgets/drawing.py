@@ -11,8 +11,8 @@ from rinc_tui import theme
 
 MOST_SURPRISAL, MOST_ENTROPY = 20.0, 3.0  # bits for a full bar
 
-_UPRIGHT, _EIGHTHS = "▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉"
-_LONGEST_NAME = 24
+_UPRIGHT = "▁▂▃▄▅▆▇█"
+_LONGEST_NAME, _LONGEST_BAR = 24, 30
 
 
 def fitted(text: str, width: int) -> str:
@@ -41,8 +41,7 @@ def upright(share: float) -> str:
 
 
 def bar(share: float, width: int) -> str:
-    full, part = divmod(round(min(max(share, 0), 1) * width * 8), 8)
-    return ("█" * full + _EIGHTHS[part])[:width].ljust(width)
+    return ("▇" * round(min(share, 1) * min(width, _LONGEST_BAR))).ljust(width)
 
 
 def progress(task: str, done: float, total: float | None, palette: theme.Palette) -> Text:

@@ -12,7 +12,7 @@ from rinc_tui.explore.explorer import Scene
 from rinc_tui.theme import Palette
 from rinc_tui.widgets.drawing import bar, fitted, joined, name, token_name, upright
 
-_ROOMY = 16  # lines
+_ROOMY = 20  # lines
 _STATUS = {
     "tentative": "tentative",
     "settled": "settled",
@@ -78,7 +78,7 @@ def _story(
     scene: Scene, palette: Palette, now: ParseRow, other: int | None, roomy: bool
 ) -> list[Text]:
     sentence, step, token = scene.sentence, scene.step, scene.token
-    line = Text.assemble((token_name(sentence, token), palette.strong))
+    line = Text.assemble((f"“{token_name(sentence, token)}”", palette.strong))
     role = _role(sentence, step, token)
     if not other:
         line.append(" arrives as " if step == token else " is ").append(role, palette.surprisal)
@@ -113,8 +113,11 @@ def _numbers(scene: Scene, palette: Palette, now: ParseRow, then: ParseRow | Non
         parts.append(Text.assemble((f"{title} ", palette.muted), value))
         return parts[-1]
 
-    if scene.grid.lens.shown == "jsd" and scene.grid.reference != "previous":
-        if (value := scene.grid.value(scene.step, scene.token)) is not None:
+    grid, value = scene.grid, scene.grid.value(scene.step, scene.token)
+    if grid.lens.shown == "meaning" and value is not None:
+        add("distance", f"{value:.3f}")
+    if grid.reference != "previous":
+        if grid.lens.shown == "jsd" and value is not None:
             add("label JSD", f"{value:.2f}")
     elif scene.token < scene.step:
         flagged = now.jsd_previous[index] > threshold

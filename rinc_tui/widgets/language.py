@@ -46,8 +46,6 @@ def language(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
         left = [*_bars("It looked at", looked[:count], palette.entropy, palette, width), Text()]
         left += _bars("It expected instead", expected[:count], palette.surprisal, palette, width)
     else:
-        top, second = top[:1], top[1:]
-        top, picture = top + second, list(_map(lm, palette, size.height - 2, roomy))
         left = [
             *trends,
             _brief("looked at ", looked, palette, width),
@@ -80,8 +78,8 @@ def _verdict(lm: WordMeasures, palette: Palette) -> Text:
     kind = "a finite verb" if lm.spike.rule == "finite_verb" else "a word"
     reason = f"for {kind} here (z {lm.spike.z:.1f})."
     if lm.spike.fired:
-        return Text.assemble(("▲ ", palette.spike), f"Its attention is unusually spread {reason}")
-    return Text(f"No spike: not unusually spread {reason}", palette.muted)
+        return Text.assemble(("▲ Spike. ", palette.spike), f"Attention is wide {reason}")
+    return Text(f"No spike. Attention is not wide {reason}", palette.muted)
 
 
 def _trends(sentence: Sentence, word: Word, palette: Palette, width: int) -> Iterator[Text]:
@@ -102,7 +100,7 @@ def _trends(sentence: Sentence, word: Word, palette: Palette, width: int) -> Ite
         mark = "▲" if spike else "^" if own is word else "·"
         line.append(
             mark,
-            (palette.spike if spike else palette.faint) + (theme.CURSOR if own is word else None),
+            (palette.spike if spike else palette.muted) + (theme.CURSOR if own is word else None),
         )
         line.append(" " * (each - 1))
     yield line
@@ -129,10 +127,10 @@ def _bars(
     title: str, shares: list[tuple[str, float]], style: Style, palette: Palette, width: int
 ) -> Iterator[Text]:
     yield Text(title, palette.muted)
-    top = max((share for _, share in shares), default=1) or 1
+    top = max([0.1, *(share for _, share in shares)])
     for text, share in shares:
         yield Text.assemble(
-            f" {fitted(text, 12)}{share:4.0%} ", (bar(share / top, max(width - 19, 1)), style)
+            f" {fitted(text, 12)}{share:6.1%} ", (bar(share / top, max(width - 21, 1)), style)
         )
 
 

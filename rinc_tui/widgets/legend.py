@@ -24,7 +24,7 @@ def legend(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
 
     if grid.values is not None:
         scale = [(" ", palette.heat(step / 7)) for step in range(8)]
-        top = f" {grid.top:.2g} {unit_of(grid.lens.measure)}".rstrip()
+        top = f" {grid.top:.2g} {unit_of(grid.lens.measure) * (size.width > 100)}".rstrip()
         parts.append(Text.assemble(("0 ", palette.muted), *scale, (top, palette.muted)))
     if grid.statuses:
         key("!", palette.flag, "flagged")
@@ -41,13 +41,15 @@ def legend(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
 def note(sentence: Sentence, whole: Sentence, palette: Palette) -> Text:
     """`whole` is the sentence as it will end, if that is known."""
     if sentence.retractions:
-        taken = "; ".join(
-            f"“{name(' '.join(words))}”" for _, words in sentence.retractions[::-1][:5]
-        )
+        taken = "; ".join(f"“{name(words[0])}”" for _, words in sentence.retractions[::-1][:5])
         return Text.assemble(("↩ The recogniser took back ", palette.entropy), taken)
     if example := example_of(whole.text):
-        about = example.about if whole.text == example.stimulus else "This is the control."
-        return Text.assemble((f"{example.name}: ", palette.entropy), about)
+        about = (
+            example.about
+            if whole.text == example.stimulus
+            else f"The control for: {example.stimulus}"
+        )
+        return Text(about, palette.entropy)
     if whole.words and (columns := {k: v for k, v in whole.columns.items() if 0 < len(v) < 24}):
         return Text(printable(" · ".join(f"{k} {v}" for k, v in columns.items())), palette.muted)
     return Text()

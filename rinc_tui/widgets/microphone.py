@@ -39,8 +39,7 @@ class MicrophoneLine(Lines):
                     palette.recording if self._lit == _METER else palette.entropy,
                 ),
                 ("▯" * (_METER - self._lit) + " ", palette.faint),
-                self.task_line
-                or Text(f"Ctrl+R or typing mutes · {printable(self.source)}", palette.muted),
+                self.task_line or Text(f"^r mutes · {printable(self.source)}", palette.muted),
             )
         else:
             rest = self.task_line or Text(

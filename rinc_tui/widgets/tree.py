@@ -51,7 +51,7 @@ def tree(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
         yield _line(row, size.width)
     tips, words, roles = Text(), Text(), Text()
     for i in shown:
-        arc, (_, style) = by_token[i], _look(scene, by_token[i], palette)
+        arc, (stroke, style) = by_token[i], _look(scene, by_token[i], palette)
         chosen = theme.CURSOR if arc.token == scene.token else None
         sides = {arc.token < other.token for other in found[:-1] if other.head == arc.token}
         foot = Text.assemble(
@@ -62,7 +62,7 @@ def tree(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
         for line, text in (
             (tips, foot),
             (words, Text(names[i], palette.strong + chosen)),
-            (roles, Text(labels[i], style)),
+            (roles, Text(labels[i], style + (theme.ITALIC if stroke == "tentative" else None))),
         ):
             start = centres[i] - left - (text.cell_len - 1) // 2
             line.append(fitted("", max(start - line.cell_len, 0))).append_text(text)
@@ -78,7 +78,7 @@ def _look(scene: Scene, arc: Arc, palette: Palette) -> tuple[str, Style]:
     if arc.revised:
         return "revised", palette.spike if status == "corrected" else palette.flag
     if status == "tentative":
-        return "tentative", palette.muted + theme.ITALIC
+        return "tentative", palette.muted
     return "settled", palette.spike + theme.REGULAR if status == "corrected" else palette.surprisal
 
 

@@ -1,0 +1,73 @@
+"""Drives the screens through Textual's pilot."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from textual import events
+
+from processors.recording.reader import Recording
+from rinc_tui import worker
+from rinc_tui.live_app import Live, LiveApp
+from rinc_tui.replay_app import ReplayApp
+
+
+def screen(app):
+    return [strip.text for strip in app.screen._compositor.render_strips()]
+
+
+def shows(app, text):
+    return text in "\n".join(screen(app))
+
+
+def texts(app):
+    return [sentence.text for sentence in app.shelf.sentences()]
+
+
+def notices(app):
+    return " ".join(notice.message for notice in app._notifications)
+
+
+def burst(app, *keys):
+    """Keys that arrive together, as from a fast typist or a terminal without bracketed paste."""
+    for key in keys:
+        app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+
+async def until(pilot, condition):
+    try:
+        async with asyncio.timeout(90):
+            while not condition():
+                await asyncio.sleep(0.02)
+    except TimeoutError:
+        pytest.fail("\n".join(screen(pilot.app)))
+    await pilot.pause()
+    await pilot.pause()
+
+
+@asynccontextmanager
+async def replaying(path, *keys, size=(80, 24)):
+    """Paused at the first sentence's end, and then after `keys`."""
+    app = ReplayApp(Recording(path), speed=1e-6)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        await until(pilot, lambda: app.playback.all_known)
+        app.go_to(0)
+        await pilot.press(*keys)
+        await pilot.pause()
+        yield app, pilot
+
+
+def live_screen(models, folder, monkeypatch):
+    @asynccontextmanager
+    async def start(load=lambda *_: models, size=(80, 24), **options):
+        monkeypatch.setattr(worker, "load", load)
+        app = LiveApp(Live(**{"folder": folder} | options))
+        try:
+            async with app.run_test(size=size, notifications=True) as pilot:
+                yield app, pilot
+        finally:
+            if app.listener:
+                app.listener.stop(patience=30)
+            assert app.worker.stop(patience=30)
+
+    return start
