@@ -47,7 +47,7 @@ class Draft:
         """The event that goes before `steps`, which are the word's own."""
         measures = None
         if reading:
-            tags = [step.parse.tags[-1] for step in steps if step.parse]
+            tags = [step.parse.tags[-1] for step in steps if step.parse and step.parse.tags[-1]]
             finite = any(tag.endswith(FINITE) for tag in tags) if tags else None
             spike = self._calibration.score(reading, finite) if self._calibration else None
             measures = measure_word(reading, steps[0].word_index, self._setup.named_heads, spike)

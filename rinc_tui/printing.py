@@ -34,7 +34,12 @@ def print_sections(sections: Iterable[Section]) -> None:
             name = Text(column.replace("_", "\n" if len(columns) > 5 else " ", 1).replace("_", " "))
             grid.add_column(name, justify="left" if column in texts else "right", overflow="fold")
         for record in section.table.records:
-            grid.add_row(*(Text(printable(shown(record.get(column)))) for column in columns))
+            grid.add_row(
+                *(
+                    Text(printable(shown(record.get(column), section.decimals)))
+                    for column in columns
+                )
+            )
         console.print(grid)
 
 

@@ -6,10 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-import threading
 import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +26,7 @@ from processors.recording.reader import Recording
 from processors.speech.audio_file import AudioFile
 from processors.speech.options import Speech
 from processors.speech.transcript import Transcript
+from tests.local_site import serving
 from tests.screens import burst, notices, shows, texts, until
 
 SAID = "He was not an ill disposed young man"
@@ -264,14 +262,10 @@ def site(tmp_path, own_cache, monkeypatch):
     (folder / "model-list.json").write_text(
         json.dumps([{"name": "vosk-test", "md5": hashlib.md5(archive.read_bytes()).hexdigest()}])
     )
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("RINC_VOSK_URL", f"http://127.0.0.1:{server.server_port}")
+    with serving(folder) as address:
+        monkeypatch.setenv("RINC_VOSK_URL", address)
         monkeypatch.setenv("HOME", str(tmp_path))
         yield folder
-        server.shutdown()
 
 
 def test_a_download_shows_progress_and_stays_in_its_folder(site, tmp_path):

@@ -18,6 +18,7 @@ class Section:
     title: str
     note: str
     table: Table
+    decimals: int = 3
 
     @property
     def text_columns(self) -> set[str]:
@@ -122,7 +123,7 @@ def sections(summary: dict[str, Any]) -> list[Section]:
     return [Section(title, note, Table.of(rows)) for title, note, rows in found if rows]
 
 
-def shown(value: Value) -> str:
+def shown(value: Value, decimals: int = 3) -> str:
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return f"{value:.{decimals}f}"
     return "" if value is None else str(value)

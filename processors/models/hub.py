@@ -3,12 +3,14 @@
 import hashlib
 import io
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
 from huggingface_hub import errors
+from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from processors.errors import RincError, first_line
@@ -31,6 +33,10 @@ class Snapshot:
     revision: str
     folder: Path
 
+    def piece_counter(self) -> Callable[[str], int]:
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        return lambda word: len(tokenizer.encode(word, add_special_tokens=False))
+
 
 def find(name: str, revision: str | None = None) -> Snapshot | None:
     """Without the network."""
@@ -44,6 +50,18 @@ def find(name: str, revision: str | None = None) -> Snapshot | None:
             f"{name} is neither a folder with a config.json nor a Hugging Face model's name."
         ) from error
     return Snapshot(repository, cached.name, cached) if cached else None
+
+
+def fetch_for(
+    parser: str, name: str, revision: str | None, asked: bool, progress: Progress
+) -> Snapshot:
+    """The encoder that a parser's files name. Those may be a stranger's, and must not be obeyed."""
+    if not (asked or _REPOSITORIES.get(name, name) in _REVISIONS or find(name, revision)):
+        raise RincError(
+            f"The parser {parser} needs the encoder {name}, which is not on this machine. "
+            f"To fetch it, run: rinc-tui download --model {parser}"
+        )
+    return fetch(name, revision, progress)
 
 
 def fetch(name: str, revision: str | None = None, progress: Progress = silent) -> Snapshot:

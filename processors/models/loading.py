@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from processors.attention import GPT2_HEADS
 from processors.choices import Choices
@@ -18,6 +20,7 @@ from processors.models.parser_folder import ParserFolder
 from processors.progress import Progress, silent
 
 OFF = "none"
+_SUPAR = "supar:"
 _ENCODER_WITHOUT_PARSER = "roberta-base"
 
 
@@ -29,16 +32,19 @@ class Blueprints(NamedTuple):
 
 
 def blueprints(choices: Choices, fetch: Callable[[str, str | None], hub.Snapshot]) -> Blueprints:
-    parser = None if choices.model == OFF else ParserFolder.open(choices.model)
+    """A SuPar parser needs none, since it runs on SuPar's own class."""
+    foreign = choices.model.startswith(_SUPAR)
+    parser = None if choices.model == OFF or foreign else ParserFolder.open(choices.model)
     causal = None if choices.lm == OFF else fetch(choices.lm, None)
     under = meaning = None
     if parser:
         under = fetch(parser.config.encoder, parser.config.encoder_revision)
-    if choices.encoder is None:
+    if choices.encoder is None and not foreign:
         meaning = under or fetch(_ENCODER_WITHOUT_PARSER, None)
-    elif choices.encoder != OFF:
+    elif choices.encoder not in (None, OFF):
+        assert choices.encoder
         meaning = fetch(choices.encoder, None)
-    if not (parser or meaning or causal):
+    if not (parser or foreign or meaning or causal):
         raise RincError("Every model is turned off. Keep one of --model, --encoder and --lm.")
     return Blueprints(
         Blueprint(under, parser=parser) if under else None,
@@ -48,9 +54,35 @@ def blueprints(choices: Choices, fetch: Callable[[str, str | None], hub.Snapshot
     )
 
 
-def load_models(choices: Choices, progress: Progress = silent) -> Models:
+def load_models(choices: Choices, progress: Progress = silent, fetch_all: bool = False) -> Models:
+    """Without `fetch_all`, only the defaults and what the user named are downloaded."""
+
+    def fetch(name: str, revision: str | None = None, known: bool = False) -> hub.Snapshot:
+        asked = fetch_all or known or name in (choices.lm, choices.encoder)
+        return hub.fetch_for(choices.model, name, revision, asked, progress)
+
     # Everything is found before anything is prepared, so that a wrong name fails early.
-    wanted = blueprints(choices, partial(hub.fetch, progress=progress))
+    wanted = blueprints(choices, fetch)
+    models = _load_own(choices, wanted, progress)
+    if not choices.model.startswith(_SUPAR):
+        return models
+    from processors.models import supar_parser, torch_runtime
+
+    parser = supar_parser.SuparParser(
+        choices.model.removeprefix(_SUPAR),
+        torch_runtime.choose_device(choices.device),
+        lambda name, known: fetch(name, known=known),
+        gives_states=choices.encoder is None,
+        progress=progress,
+    )
+    encoder = parser.info if choices.encoder is None else models.setup.encoder
+    setup = structs.replace(
+        models.setup, parser=parser.info, parser_encoder=parser.info, encoder=encoder
+    )
+    return replace(models, setup=setup, prefix_models=[parser, *models.prefix_models])
+
+
+def _load_own(choices: Choices, wanted: Blueprints, progress: Progress) -> Models:
     parser, meaning = wanted.parsing.parser if wanted.parsing else None, wanted.meaning
     under, causal = (own.snapshot if own else None for own in (wanted.parsing, wanted.predicting))
     parsing, encoding, predicting = load_networks(wanted[:3], choices, progress)

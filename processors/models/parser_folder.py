@@ -63,7 +63,7 @@ class ParserFolder:
         if not (path / CONFIG_FILE).is_file():
             raise RincError(
                 f"Unknown parser {name}. Use {', '.join(shipped)}, none, "
-                "or a folder that `rinc-tui train` wrote."
+                "supar:CHECKPOINT, or a folder that `rinc-tui train` wrote."
             )
         text = (path / CONFIG_FILE).read_bytes()
         try:

@@ -43,7 +43,7 @@ def _words(sentence: Sentence, parse: ParseRow) -> Iterator[tuple[str, list[dict
             {
                 "id": step.step,
                 "form": _line(step.token),
-                "upos": (tag := parse.tags[step.step - 1]).removesuffix(FINITE),
+                "upos": (tag := parse.tags[step.step - 1]).removesuffix(FINITE) or None,
                 "feats": {"VerbForm": "Fin"} if tag.endswith(FINITE) else None,
                 "head": parse.heads[step.step - 1],
                 "deprel": parse.labels[step.step - 1],

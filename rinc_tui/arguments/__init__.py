@@ -20,6 +20,7 @@ _COMMANDS = (
         offline.export,
         offline.compare,
         offline.analyze,
+        offline.reproduce,
     ),
     *(
         preparing.train,

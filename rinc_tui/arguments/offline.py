@@ -15,6 +15,7 @@ from rinc_tui.arguments.common import (
     models,
     option,
     output,
+    runtime,
     speech,
     threshold,
 )
@@ -132,6 +133,26 @@ def compare(parser: argparse.ArgumentParser) -> None:
     summary = "words from the critical one to the replaced one (default: -3)"
     option(group, "--baseline-offset", "N", summary, type=int)
     models(parser)
+
+
+def reproduce(parser: argparse.ArgumentParser) -> None:
+    """run the published studies, and print their numbers beside ours"""
+    summary = "table-1, meaning, revisions, causal, agreement, garden-paths, relatives, effects, "
+    summary += "natural-stories"
+    parser.add_argument("studies", nargs="*", metavar="STUDY", help=f"{summary} (default: all)")
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="has the data, which is otherwise downloaded"
+    )
+    parser.add_argument(
+        "--construction",
+        action="append",
+        choices=["NNC", "NPS", "MVRR", "NPZ"],
+        help="only this one; may be repeated",
+    )
+    output(parser, "DIR", required=False, summary="for tables and figures (default: reproduction)")
+    parser.set_defaults(output=Path("reproduction"))
+    option(parser, "--model", "PARSER", "for the study `revisions` (default: biaffine-roberta)")
+    runtime(parser)
 
 
 def _recordings(parser: argparse.ArgumentParser) -> None:

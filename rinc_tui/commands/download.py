@@ -14,7 +14,7 @@ from rinc_tui.terminal import say, showing_progress
 def run(arguments: Namespace) -> int:
     choices, speech = settings(Choices, arguments), settings(Speech, arguments)
     with showing_progress() as progress:
-        load_models(choices, progress)
+        load_models(choices, progress, fetch_all=True)
         say("The models for text are ready, and need no network from now on.")
         if "no_speech" in arguments:
             return 0

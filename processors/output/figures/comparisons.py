@@ -11,6 +11,7 @@ from processors.analysis.picture import short_number
 from processors.arrays import Floats
 from processors.output import colours
 from processors.output.figures.canvas import Figure, Sheet, lettering, name_of, tidy_axes, width_of
+from processors.output.figures.summaries import draw_intervals
 from processors.view import NamedReference
 
 _EFFECTS = {
@@ -89,6 +90,16 @@ def effects(groups: Sequence[Group]) -> Figure | None:
         legend.set_frame_on(False)
         for text, name in zip(legend.get_texts(), names, strict=False):
             text.set(text=name_of(name, 40), **lettering(7))
+    return figure
+
+
+def side_by_side(groups: Sequence[Group]) -> Figure:
+    """Each group's effects at its critical word."""
+    figure = Figure(figsize=(6.4, 0.8 + 0.28 * len(groups)), layout="constrained")
+    names = [" ".join(group.key.values()) for group in groups]
+    for axes, measure in zip(figure.subplots(1, 2, sharey=True), _EFFECTS, strict=False):
+        values = np.array([group.words[measure][:3] for group in groups])[:, :, 0, 2]
+        draw_intervals(axes, names, {"": values}, f"effect on {_EFFECTS[measure]}")
     return figure
 
 

@@ -1,9 +1,12 @@
 """What `analyze` found, as plots."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
+from processors.arrays import Floats
 from processors.output import colours
 from processors.output.figures.canvas import Figure, lettering, tidy_axes
 
@@ -77,3 +80,26 @@ def _lines(
         axes.legend(frameon=False, fontsize=7)
     tidy_axes(axes)
     return axes
+
+
+def coefficients(names: Sequence[str], series: Mapping[str, Floats], title: str) -> Figure:
+    """Each series is [name, 3]: an estimate and its interval."""
+    figure = Figure(figsize=(4.6, 0.9 + 0.26 * len(names)), layout="constrained")
+    draw_intervals(figure.add_subplot(), names, series, title)
+    figure.axes[0].legend(frameon=False, fontsize=7)
+    return figure
+
+
+def draw_intervals(
+    axes: Axes, names: Sequence[str], series: Mapping[str, Floats], title: str
+) -> None:
+    axes.axvline(0, color=colours.FAINT, linewidth=0.6)
+    for index, (name, values) in enumerate(series.items()):
+        y, colour = np.arange(len(names)) + 0.25 * (index - (len(series) - 1) / 2), _COLOURS[index]
+        axes.hlines(y, values[:, 1], values[:, 2], color=colour, linewidth=1.2)
+        axes.plot(values[:, 0], y, "os^D"[index], color=colour, markersize=3.5, label=name)
+    axes.set_yticks(range(len(names)), names, **lettering(7))
+    axes.locator_params("x", nbins=6)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.set_xlabel(title, **lettering(7))
+    tidy_axes(axes)

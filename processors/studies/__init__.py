@@ -1,0 +1,1 @@
+"""The published studies, each a short declaration on top of `run`, `compare` and `analyze`."""
