@@ -22,7 +22,10 @@ SENTENCES = [
     ["Antidisestablishmentarianism", "sleeps"],
     ["Hi"],
 ]
-TREES = "1\tDogs\t_\t_\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\t_\t_\t_\t0\troot\t_\t_\n3\t.\t_\t_\t_\t_\t2\tpunct\t_\t_\n\n"
+ARCS = ("Dogs", 2, "nsubj"), ("bark", 0, "root"), (".", 2, "punct")
+TREES = (
+    "".join(f"{i}\t{w}\t_\t_\t_\t_\t{h}\t{x}\t_\t_\n" for i, (w, h, x) in enumerate(ARCS, 1)) + "\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -78,9 +81,8 @@ def test_we_give_supars_trees_and_probabilities(built):
 def test_it_gives_every_chart(built):
     models = load_models(Choices(f"supar:{built[1]}"))
     events = typed(models, "The old man slept")
-    assert all(
-        table("cells", events)[-2][name] > 0 for name in ("jsd_previous", "meaning_previous")
-    )
+    moved = [cell for cell in table("cells", events) if cell["token_index"] < cell["step"]]
+    assert all(any(cell[name] for cell in moved) for name in ("jsd_heads", "meaning_previous"))
     assert table("words", events)[-1]["spike_rule"] == "any_word"
     assert models.setup.as_choices().model == f"supar:{built[1]}"
 

@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +21,8 @@ from processors.errors import RincError, first_line
 from processors.models import onnx_cache
 from processors.models.network import Blueprint, Facts, Network
 from processors.progress import Progress
+
+_SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 
 
 class _UnusableError(Exception):
@@ -76,6 +80,8 @@ def _open(folder: Path) -> Network | None:
         ranking = wanted.dtype.kind == "i"  # rounding may swap two that nearly tie
         if not same_shape or not (ranking or np.allclose(found[name], wanted, 1e-4, 1e-3)):
             raise _UnusableError(f"its output '{name}' differs from torch's")
+    with suppress(OSError):  # a shared cache may be read-only
+        os.utime(folder)
     return Network(run, tokenizer, facts, "onnxruntime")
 
 
@@ -92,6 +98,9 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
 
 
 def _export(blueprint: Blueprint, folder: Path) -> None:
+    for old in folder.parent.iterdir():
+        if old.is_dir() and time.time() - old.stat().st_mtime > _SECONDS_KEPT_UNUSED:
+            shutil.rmtree(old, ignore_errors=True)
     draft = folder.with_name("draft")
     _empty(draft)
     request = msgspec.json.encode((blueprint, draft), enc_hook=str) + b"\n"
