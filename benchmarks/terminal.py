@@ -4,20 +4,34 @@ import os
 import re
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import pexpect
 import pyte
 
 
+def megabytes(process: int, which: str) -> float:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.findall(rf"{which}:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
 class Terminal:
-    def __init__(self, *arguments: str, cwd: Path, env: dict[str, str] | None = None) -> None:
-        self.screen = pyte.Screen(100, 30)
+    def __init__(
+        self,
+        *arguments: str,
+        cwd: Path,
+        env: dict[str, str] | None = None,
+        size: tuple[int, int] = (100, 30),
+        program: Sequence[str] = (sys.executable, "-m", "rinc_tui"),
+    ) -> None:
+        self.screen = pyte.Screen(*size)
+        self.read_at = 0.0  # when the last output came, before it was interpreted
         self._stream = pyte.ByteStream(self.screen)
-        self.output = b""
+        self.output = bytearray()
         self.process = pexpect.spawn(
-            sys.executable,
-            ["-m", "rinc_tui", *arguments],
+            program[0],
+            [*program[1:], *arguments],
             cwd=cwd,
             env=os.environ | {"TERM": "xterm-256color"} | (env or {}),
             dimensions=(self.screen.lines, self.screen.columns),
@@ -43,6 +57,17 @@ class Terminal:
             if not self._read() or time.monotonic() > deadline:
                 raise TimeoutError(f"{pattern!r} did not appear on:\n{self.text}")
 
+    def time_to(self, keys: str, pattern: str) -> float:
+        start = time.perf_counter()
+        self.send(keys)
+        self.wait_for(pattern)
+        return self.read_at - start
+
+    def watch(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0 and self._read(left):
+            pass
+
     def wait_for_exit(self, seconds: float = 60) -> int | None:
         """The exit status, or None after a signal. The screen has all that was printed."""
         deadline = time.monotonic() + seconds
@@ -52,17 +77,22 @@ class Terminal:
         self.process.wait()
         return self.process.exitstatus
 
-    def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+    def megabytes(self, which: str = "VmHWM") -> float:
+        """At its peak, or with VmRSS now."""
+        return megabytes(self.process.pid, which)
 
-    def _read(self) -> bool:
+    def cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
+
+    def _read(self, patience: float = 0.05) -> bool:
         try:
-            data = self.process.read_nonblocking(1 << 16, timeout=0.05)
+            data = self.process.read_nonblocking(1 << 16, timeout=patience)
         except pexpect.TIMEOUT:
             return True
         except pexpect.EOF:
             return False
+        self.read_at = time.perf_counter()
         self.output += data
         self._stream.feed(data)
         return True

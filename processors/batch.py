@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from processors import limits
 from processors.engine import Engine, Models
+from processors.errors import LimitError
 from processors.events import Event, Step
 from processors.readings import CausalModel, WordReading
 from processors.tokenising import split_words, tokenise
@@ -41,6 +42,8 @@ class Text:
         own_tokens: Sequence[Sequence[str]] | None = None,
     ) -> "Text":
         """Raises LimitError if it does not fit. A table's word may have spaces in it."""
+        if not words:
+            raise LimitError("it has no words")
         limits.check_sentence(words)
         for word in words:
             limits.check_word(word)

@@ -8,11 +8,10 @@ from msgspec.structs import replace
 from processors.attention import measure_word
 from processors.charts import Against, MeaningCharts, RevisionCharts
 from processors.events import Committed, ParseRow, Revoked, Revoker, Setup, Step, Word, rounded
-from processors.readings import PrefixReading, WordReading
+from processors.readings import FINITE, PrefixReading, WordReading
 from processors.settling import Settling
 from processors.spikes import Calibration
 from processors.spool import Spool
-from processors.treebank.tree import FINITE
 
 KeepStates: TypeAlias = Callable[[int, Spool], None]  # a sentence's number, and each step's states
 

@@ -1,6 +1,9 @@
 """How long jobs tell a terminal or a screen where they stand."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+Notice: TypeAlias = Callable[[str], object]
 
 
 class Progress(Protocol):

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from processors.arrays import Floats, Ints
 
+FINITE = "+Fin"  # ends the tag of a finite verb
+
 
 @dataclass(frozen=True)
 class Parse:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from processors.events import Event
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.session import Sentence
 
 

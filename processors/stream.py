@@ -10,9 +10,9 @@ from processors.edits import Add, Commit, Edit, Revoke
 from processors.engine import Engine, Models
 from processors.errors import RincError
 from processors.events import Committed, Event, Revoked, Revoker, Step, Word
+from processors.line import Line
 from processors.policies import Policy, Release, Releases
 from processors.session import Sentence
-from processors.sources.line import Line
 from processors.tokenising import split_words
 
 Output: TypeAlias = dict[str, Any]

@@ -66,7 +66,7 @@ ACTIONS = (
     Action(
         _VIEWS, "compare", "Compare with a control, or stop comparing", "ctrl+g", "c", "Compare"
     ),
-    Action(_VIEWS, "switch_theme", "Light or dark", "f12", "d"),
+    Action(_VIEWS, "switch_theme", "Light or dark theme", "f12", "d"),
     Action(_SENTENCES, "sentence(-1)", "Previous sentence", "shift+up"),
     Action(_SENTENCES, "sentence(1)", "Next sentence", "shift+down"),
     Action(_SENTENCES, "sentences", "Choose a sentence", "ctrl+l", "l"),

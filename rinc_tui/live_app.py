@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual import events
+from textual.binding import Binding, BindingType
 
 from processors.choices import Choices
 from processors.edits import Add
@@ -50,6 +51,9 @@ class Live:
 
 class LiveApp(ChartApp):
     MODE = "live"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+r", "mute", show=False, priority=True)
+    ]  # in menus
 
     def __init__(self, live: Live) -> None:
         self.line, self.microphone = WordLine(self._typed, self._typing), MicrophoneLine()
@@ -62,6 +66,7 @@ class LiveApp(ChartApp):
         self.listener: Listener | None = None
         self._loading: messages.Loading | None = messages.Loading("Loading the models")
         self._recording = live.folder is not None
+        self._held: list[tuple[list[Add], bool]] = []
         self._asked: set[tuple[tuple[str, ...], int]] = set()
 
     def texts(self) -> Sequence[str]:
@@ -85,7 +90,8 @@ class LiveApp(ChartApp):
         if self._loading:
             return place, Text("loading", palette.muted)
         on, off = Text("● recording", palette.recording), Text("○ not recording", palette.flag)
-        return place, on if self._recording else off
+        listening = Text("● MIC  " * (self.microphone.state == "on"), palette.recording)
+        return place, listening + (on if self._recording else off)
 
     def compute_control(self, text: str) -> None:
         self.worker.aside(asides.control(text))
@@ -123,12 +129,18 @@ class LiveApp(ChartApp):
         self.draw()
 
     def on_computed(self, message: messages.Computed) -> None:
+        scene = self.explorer.scene
+        away = scene and (self.index < len(self.shelf) - 1 or scene.step < len(scene.grid.tokens))
         for event in message.events:
             self.shelf.apply(event)
         if self._recording and (failure := self.worker.recorder.failure):
             self._recording = False
             self.warn(f"This session is not being recorded. {failure}.")
-        self.go_to(len(self.shelf) - 1)
+        if away and self.microphone.state == "on":  # a listener may look back while others talk
+            self.explorer.look()
+            self.draw()
+        else:
+            self.go_to(len(self.shelf) - 1)
 
     def on_closed(self, message: messages.Closed) -> None:
         self.line.hide(message.words)
@@ -146,6 +158,9 @@ class LiveApp(ChartApp):
         own.display, own.state, own.source = True, message.state, message.source
         own.task_line = Text() if message.state == "failed" else own.task_line
         own.update()
+        if not (self.listener and self.listener.finishing):
+            self.release_typing()
+        self.draw()
 
     def on_level(self, message: messages.Level) -> None:
         self.microphone.level(message.decibels)
@@ -213,10 +228,25 @@ class LiveApp(ChartApp):
             )
         return self.listener
 
+    def release_typing(self) -> None:
+        while self._held:
+            self.worker.submit("typist", *self._held.pop(0))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "mute" or self.screen is not self.main
+
+    def action_mute(self) -> None:
+        if self.listener and self.listener.on:
+            self.listener.mute()
+
     def _typed(self, words: Sequence[str], ended: bool) -> None:
-        self.worker.submit("typist", [Add(word) for word in words], ended)
+        """Typed words wait for the last spoken ones, or each would end the other's sentence."""
+        self.action_mute()
+        self._held.append(([Add(word) for word in words], ended))
+        if not (self.listener and self.listener.finishing):
+            self.release_typing()
 
     def _typing(self, word: str | None) -> None:
         self.worker.expect(word)
-        if self.line.value and self.listener and self.listener.on:
-            self.listener.mute()
+        if self.line.value:
+            self.action_mute()

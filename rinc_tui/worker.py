@@ -10,11 +10,11 @@ from textual.message import Message
 from processors.choices import Choices
 from processors.edits import Add
 from processors.engine import Engine, Models
-from processors.errors import LimitError
+from processors.errors import first_line
 from processors.events import Event, Revoker
+from processors.line import Line
 from processors.progress import Progress
 from processors.recording.recorder import Recorder
-from processors.sources.line import Line
 from rinc_tui import messages
 
 Aside = Callable[[Engine], Message]
@@ -139,8 +139,8 @@ class Worker:
     def _run_aside(self, job: Aside, engine: Engine) -> None:
         try:
             self._post(job(engine))
-        except LimitError as error:
-            self._notice(f"That cannot be computed: {error}.")
+        except Exception as error:  # nothing that is recorded depends on it
+            self._notice(f"That cannot be computed: {first_line(error)}.")
 
     def _report(self, task: str, done: float = 0, total: float | None = None) -> None:
         self._post(messages.Loading(task, done, total))

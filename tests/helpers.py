@@ -1,3 +1,4 @@
+import copy
 import csv
 import io
 import string
@@ -5,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from hypothesis import strategies as st
 
 from processors.analysis.tables import KINDS
 from processors.edits import Add, Commit
@@ -71,3 +73,22 @@ def save_tiny_bert(folder, seed=0):
     )
     transformers.BertModel(config).save_pretrained(folder)
     return folder
+
+
+def changed(document, data):
+    """A copy of some JSON, with one value dropped or replaced."""
+    node = document = copy.deepcopy(document)
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (node[key] and isinstance(node[key], dict | list)) or not data.draw(
+            st.integers(0, 3)
+        ):
+            break
+        node = node[key]
+    if (
+        value := data.draw(st.sampled_from(["drop", None, -1, 0, 99, 10**9, "x", "", [], {}]))
+    ) == "drop":
+        del node[key]
+    else:
+        node[key] = value
+    return document

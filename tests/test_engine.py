@@ -9,9 +9,9 @@ from processors.choices import Choices
 from processors.edits import Add, Commit, Revoke
 from processors.engine import Engine
 from processors.errors import LimitError
+from processors.line import Line
 from processors.models.loading import load_models
 from processors.session import fold
-from processors.sources.line import Line
 from tests.helpers import GARDEN_PATH, assert_same_numbers, table, typed
 from tests.test_trees import is_tree
 

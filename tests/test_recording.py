@@ -1,18 +1,25 @@
+import io
 import json
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from processors.analysis import tables
+from processors.analysis.chart_values import chart
 from processors.analysis.tables import MAIN_TABLES
 from processors.edits import Add, Commit, Revoke
 from processors.engine import Engine
 from processors.errors import RincError
+from processors.output.conllu_trees import write_conllu
+from processors.output.report import write_report
+from processors.recording.collection import Collection
 from processors.recording.reader import Recording
 from processors.recording.writer import Writer, new_header
 from processors.session import fold
-from tests.helpers import DATA, table
+from processors.view import Drawing, View
+from tests.helpers import DATA, changed, table
 
 SAMPLE = DATA / "format-1.jsonl"
 
@@ -50,28 +57,30 @@ def test_a_cut_costs_only_the_line_that_it_falls_in(tmp_path_factory, cut):
         table(name, events)
 
 
-@given(st.data())
-def test_a_changed_recording_is_read_or_refused_but_never_crashes(tmp_path_factory, data):
-    lines = [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
-    node = lines
-    while True:
-        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
-        if (
-            not (node[key] and isinstance(node[key], dict | list))
-            or data.draw(st.integers(0, 3)) == 0
-        ):
-            break
-        node = node[key]
-    if (value := data.draw(st.sampled_from(["drop", None, -1, 0, 99, "x", [], {}]))) == "drop":
-        del node[key]
-    else:
-        node[key] = value
+@pytest.mark.parametrize("name", ["format-1", "format-2-spoken"])
+@settings(max_examples=250)
+@given(data=st.data())
+def test_a_changed_recording_is_read_or_refused_but_never_crashes(tmp_path_factory, name, data):
+    lines = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text("utf-8").splitlines()]
     path = tmp_path_factory.getbasetemp() / "changed.jsonl"
-    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    path.write_text("".join(json.dumps(line) + "\n" for line in changed(lines, data)))
     with suppress(RincError):
-        events = list(Recording(path).events())
-        sizes = {name: len(table(name, events)) for name in MAIN_TABLES}
+        own, view = Collection([path], print), View(reference_step=2, heads=[(4, 3)])
+        sizes = {name: len(list(tables.table(own, name, view).records)) for name in MAIN_TABLES}
+        write_report(io.StringIO(), own, View(), Drawing())
+        write_conllu(io.StringIO(), own.sentences(), every_step=True)
         assert sizes["cells"] >= sizes["tokens"]
+
+
+def test_format_2_opens_whole():
+    run, spoken = (
+        list(Recording(DATA / f"format-2{x}.jsonl").sentences()) for x in ("", "-spoken")
+    )
+    assert [sentence.columns["condition"] for sentence in run] == ["object", "subject", "perfect"]
+    assert chart(run[0], "meaning", 10)[5, 2] == run[0].end.meaning_last[5][-1][2] > 0
+    (sentence,) = spoken
+    assert (sentence.text, sentence.retractions) == ("He was not", [(2, ["an"])])
+    assert (sentence.words[0].spoken.heard, sentence.span(sentence.words[2])) == ("HE", (0.6, 1.0))
 
 
 def test_a_windows_editor_does_no_harm(tmp_path):

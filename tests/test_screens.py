@@ -185,6 +185,13 @@ async def test_an_open_sentence_has_charts_against_any_step(live, models):
         expected = table("cells", typed(models, "The old man the"), reference_step=3)[1]
         assert app.explorer.scene.grid.value(2, 1) == expected["meaning_reference"] > 0
         assert "layer 12 against step 3" in screen(app)[0]
+        burst(app, "enter", *"Hi ")
+        await until(pilot, lambda: "against step 1" in screen(app)[0])
+        await pilot.press("ctrl+g")
+        app.screen.query_one("Input").value = "\u200b"
+        await pilot.pause()
+        await pilot.press("enter")
+        await until(pilot, lambda: "it has no words" in notices(app))
 
 
 async def test_an_example_is_run_and_compared_with_its_control(live):

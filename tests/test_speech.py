@@ -149,6 +149,19 @@ async def test_a_missing_microphone_gets_advice_and_typing_goes_on(
     assert {"library": advice, "device": "None was found", "name": "(default)"}[lacking] in out
 
 
+async def test_typing_into_speech_splits_neither_and_a_menu_does_not_hold_the_mute_key(live, clip):
+    async with live(audio=AudioFile(sound.clips()[0][0]), speech=WAV2VEC2) as (app, pilot):
+        await until(pilot, lambda: len(app.shelf.newest.words) > 3)
+        for word in "I ", "saw ", "her ", "duck ":
+            await pilot.press(*word)
+        await until(pilot, lambda: "duck" in app.shelf.newest.text)
+        assert texts(app)[1:] == ["I saw her duck"]
+        await pilot.press("ctrl+r", "f1")
+        await until(pilot, lambda: app.microphone.state == "on")
+        await pilot.press("ctrl+r")
+        assert not app.listener.on
+
+
 async def test_a_file_is_heard_at_speaking_pace(live, clip):
     async with live(audio=AudioFile(clip), speech=WAV2VEC2) as (app, pilot):
         await until(pilot, lambda: shows(app, "the audio has ended") and app.shelf.newest.end)

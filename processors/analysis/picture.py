@@ -85,7 +85,7 @@ def ready_to_draw(values: Floats, measure: Measure, reference: Reference) -> flo
     if reference in ("previous", "first") and measure not in UNREFERENCED and values.size:
         np.fill_diagonal(values, np.nan)
     natural = {"jsd": MAX_JSD, "jsd_heads": MAX_JSD, "p_settled": 1.0}
-    return natural.get(measure) or float(np.nanmax(values, initial=1e-6))
+    return natural.get(measure) or float(np.nanmax(values, initial=0.01))
 
 
 def short_number(value: float) -> str:

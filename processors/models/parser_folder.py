@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
@@ -14,18 +14,23 @@ CONFIG_FILE = "parser.json"
 WEIGHTS_FILE = "parser.safetensors"
 _SHIPPED = Path(__file__).parents[1] / "data"
 
+# The network is built before its weights are read, so a folder must not ask for any size it likes.
+_Size: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=1024)]
+_Layer: TypeAlias = Annotated[int, msgspec.Meta(ge=0)]
+_Names: TypeAlias = Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=2000)]
+
 
 @dataclass(frozen=True)
 class Shape:
     """The parser's sizes, and the encoder layers that it reads (0 is the embeddings)."""
 
-    layers: tuple[int, ...]
-    encoder_width: int
-    projection: int = 512
-    lstm: int = 320
-    lstm_layers: int = 2
-    arc: int = 384
-    label: int = 96
+    layers: Annotated[tuple[_Layer, ...], msgspec.Meta(min_length=1, max_length=200)]
+    encoder_width: Annotated[int, msgspec.Meta(ge=1, le=2**14)]
+    projection: _Size = 512
+    lstm: _Size = 320
+    lstm_layers: Annotated[int, msgspec.Meta(ge=1, le=4)] = 2
+    arc: _Size = 384
+    label: Annotated[int, msgspec.Meta(ge=1, le=256)] = 96
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,8 @@ class ParserConfig:
     encoder_revision: str
     encoder_fingerprint: tuple[float, ...]
     shape: Shape
-    labels: tuple[str, ...]
-    tags: tuple[str, ...]
+    labels: _Names
+    tags: _Names
     arc_temperature: Annotated[float, msgspec.Meta(gt=0)] = 1.0
     training: dict[str, Any] = field(default_factory=dict)
 
@@ -70,7 +75,7 @@ class ParserFolder:
             if msgspec.json.decode(text, type=_Version).format > FORMAT:
                 raise RincError(f"The parser in {path} has a newer format. Upgrade rinc-tui.")
             config = msgspec.json.decode(text, type=ParserConfig)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise RincError(f"{path / CONFIG_FILE} is damaged: {error}") from error
         digest = hashlib.sha256(text + (path / WEIGHTS_FILE).read_bytes()).hexdigest()
         return cls(name if name in shipped else str(path), path, config, digest[:16])

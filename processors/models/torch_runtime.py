@@ -77,9 +77,12 @@ def _build_encoder(blueprint: Blueprint) -> Built:
     tokenizer, window = pretrained.load_tokenizer(blueprint.snapshot)
     pieces = PieceEncoder(tokenizer, window)
     traced = pieces.inputs([identity.PROBE])
-    facts = Facts(window, identity.of_states(run(encoder, traced)["states"][0]))
+    states = run(encoder, traced)["states"][0]
+    facts = Facts(window, identity.of_states(states))
     if parser := blueprint.parser:
-        if not identity.same(facts.fingerprint, parser.config.encoder_fingerprint):
+        shape = parser.config.shape
+        fits = max(shape.layers) < len(states) and shape.encoder_width == states.shape[-1]
+        if not (fits and identity.same(facts.fingerprint, parser.config.encoder_fingerprint)):
             raise RincError(
                 f"{blueprint.snapshot.name} is not the encoder that the parser {parser.name} was "
                 f"trained on (revision {parser.config.encoder_revision}). Restore it, or retrain."

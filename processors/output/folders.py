@@ -10,7 +10,7 @@ from processors.analysis.contrast.results import RESULTS, result
 from processors.analysis.records import Table
 from processors.files import atomically
 from processors.output.delimited import write_delimited
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.view import NamedReference
 
 if TYPE_CHECKING:

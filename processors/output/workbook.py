@@ -1,5 +1,6 @@
 """Writes tables as the sheets of an xlsx workbook. Text is typed as text, so it needs no guard."""
 
+import io
 from collections.abc import Mapping
 from typing import BinaryIO
 
@@ -10,6 +11,17 @@ _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
 
 
 def write_workbook(file: BinaryIO, tables: Mapping[str, Table]) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    # Packed in memory, since a zip archive that has failed on a full disk complains to the end.
+    try:
+        _fill(packed := io.BytesIO(), tables)
+    except FileCreateError as error:
+        raise error.args[0] from error
+    file.write(packed.getbuffer())
+
+
+def _fill(file: BinaryIO, tables: Mapping[str, Table]) -> None:
     import xlsxwriter
 
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:

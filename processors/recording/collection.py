@@ -6,7 +6,8 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from processors.errors import RincError
-from processors.recording.reader import Notice, Recording, recordings_in, same_run
+from processors.progress import Notice
+from processors.recording.reader import Recording, recordings_in, same_run
 from processors.session import Sentence
 
 

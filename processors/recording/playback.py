@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from processors.errors import RincError
 from processors.events import Event, Step, Word
-from processors.recording.reader import Notice, Place, Recording
+from processors.progress import Notice
+from processors.recording.reader import Place, Recording
 from processors.session import Sentence
 
 # Seconds between frames. A file's steps would flash by, and a typist's break would drag.

@@ -2,17 +2,16 @@
 
 import codecs
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import msgspec
 
 from processors.errors import RincError
 from processors.events import FORMAT, End, Event, Header
+from processors.progress import Notice
 from processors.session import Sentence, Session
-
-Notice: TypeAlias = Callable[[str], object]
 
 _LONGEST_HEADER = 2**20
 _BUFFER = 2**20

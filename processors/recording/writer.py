@@ -61,8 +61,12 @@ class Writer:
 
     def write(self, events: Iterable[Header | Event | End]) -> None:
         pending = memoryview(self._encoder.encode_lines(events))
-        while pending:  # an unbuffered write may take only a part
-            pending = pending[self._file.write(pending) :]
+        try:
+            while pending:  # an unbuffered write may take only a part
+                pending = pending[self._file.write(pending) :]
+        except OSError as error:
+            error.filename = self.path
+            raise
 
     def close(self) -> None:
         self._file.close()

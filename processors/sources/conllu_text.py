@@ -7,6 +7,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from processors.sources.corpus import Corpus, Entry, Passage
+from processors.sources.layout import Layout
 from processors.sources.text import paragraphs
 from processors.tokenising import split_words
 
@@ -18,7 +19,7 @@ def looks_like_conllu(text: str) -> bool:
     return bool(_FIRST_TOKEN.match(text))
 
 
-def from_conllu(name: str, text: str, connected: bool) -> Corpus:
+def from_conllu(name: str, text: str, layout: Layout, connected: bool) -> Corpus:
     """A document is a passage. `connected` makes a file that marks none into one."""
     passages: list[Passage] = []
     document = None

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from datetime import date, time
@@ -15,6 +16,7 @@ DELIMITERS = "\t,;|"
 
 csv.field_size_limit(2**31 - 1)  # a long cell is one bad row, not a bad file
 
+_MOST_CELLS = 20_000_000
 _QUOTED_FOR_TABS = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 
 
@@ -64,6 +66,10 @@ def workbook_rows(path: Path, wanted: str | None) -> list[Row]:
     """The rows that are not empty, of the named sheet or else of the only one in use."""
     import python_calamine as calamine
 
+    too_large = RincError(
+        f"A sheet may span at most {_MOST_CELLS:,} cells, and one in {path} spans more. Clear the "
+        "stray cells far from its table, or save it as CSV."
+    )
     try:
         with path.open("rb") as file:
             book = calamine.load_workbook(file)
@@ -74,6 +80,8 @@ def workbook_rows(path: Path, wanted: str | None) -> list[Row]:
             and (wanted or sheet.visible == calamine.SheetVisibleEnum.Visible)
         }
     except calamine.CalamineError as error:
+        if "Cell limit" in str(error):
+            raise too_large from error
         raise RincError(
             f"{path} cannot be read as a workbook ({first_line(error)}). Save it again as .xlsx."
         ) from error
@@ -85,6 +93,8 @@ def workbook_rows(path: Path, wanted: str | None) -> list[Row]:
         trouble = f'has no sheet "{wanted}"' if wanted else "has several sheets"
         raise RincError(f"{path} {trouble}. Name one with --sheet: {listed(used)}.")
     sheet = sheets[names[0]]
+    if math.prod(index + 1 for index in sheet.end or ()) > _MOST_CELLS:
+        raise too_large
     grid = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for cells in grid[top + 1 : bottom + 1]:  # such as an item's number, beside its rows

@@ -1,6 +1,6 @@
 """Opens an input file: finds out what kind it is, and hands it to that kind's reader."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -29,11 +29,7 @@ def read_corpus(path: Path, layout: Layout, connected: bool = False) -> Corpus:
         return from_table(read_table(path, layout.sheet, _wanted(layout)), layout, connected)
     text = read_text(path)
     kind = layout.input_format or _BY_SUFFIX.get(suffix) or _kind(text, layout)
-    if kind == "table":
-        return from_table(InputTable.of_text(name, text, _wanted(layout)), layout, connected)
-    if kind == "conllu":
-        return checked(conllu_text.from_conllu(name, text, connected))
-    return checked(sentences.from_text(name, text, layout, connected))
+    return checked(READERS[kind](name, text, layout, connected))
 
 
 def read_table(path: Path, sheet: str | None, wanted: Sequence[str]) -> InputTable:
@@ -125,3 +121,14 @@ def _wanted(layout: Layout) -> Sequence[str]:
 
 def _name(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def _from_delimited(name: str, text: str, layout: Layout, connected: bool) -> Corpus:
+    return from_table(InputTable.of_text(name, text, _wanted(layout)), layout, connected)
+
+
+READERS: dict[str, Callable[[str, str, Layout, bool], Corpus]] = {
+    "text": sentences.from_text,
+    "table": _from_delimited,
+    "conllu": conllu_text.from_conllu,
+}

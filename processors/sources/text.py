@@ -14,6 +14,9 @@ from processors.spelling import canonical
 
 STANDARD_INPUT = Path("-")
 
+# What Cyrillic, Greek, Chinese or Japanese turns into. Western text has no such run of letters.
+_OTHER_SCRIPT = re.compile(r"(?:[^\x00-\x7f\s‘’“”«»…–—]){4,12}")
+
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # we report what it would warn of
 
 
@@ -24,6 +27,10 @@ def read_text(path: Path) -> str:
     text = decoded.unicode_markup
     if text is None or "\0" in text or (text and decoded.contains_replacement_characters):
         raise RincError(f"{path} is not plain text in a known encoding. Save it as UTF-8 text.")
+    if decoded.original_encoding == "windows-1252" and (odd := _OTHER_SCRIPT.search(text)):
+        raise RincError(
+            f'{path} seems to be in a legacy encoding: it has "{odd[0]}". Save it as UTF-8.'
+        )
     return re.sub(r"\r\n?", "\n", text)
 
 

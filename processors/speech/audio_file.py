@@ -10,7 +10,7 @@ import soxr
 
 from processors.arrays import Floats
 from processors.errors import RincError
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.speech.options import RATE
 
 

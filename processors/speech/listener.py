@@ -72,8 +72,14 @@ class Listener:
     def on(self) -> bool:
         return self._wanted.is_set()
 
+    @property
+    def finishing(self) -> bool:
+        """Whether it has been muted, and the last words are about to come."""
+        return not self.on and not self._idle.is_set() and self._loaded is not None
+
     def start(self) -> None:
         self._wanted.set()
+        self.audience.listening("starting", "")
         if not self._thread:
             self._thread = threading.Thread(target=self._work, name="listener", daemon=True)
             self._thread.start()
@@ -87,7 +93,8 @@ class Listener:
     def stop(self, patience: float = 0.4) -> None:
         """Mutes, and gives the last words a moment to be recognised."""
         self.mute()
-        self._idle.wait(patience)
+        if self._idle.wait(patience):
+            self._rest_of_file = None  # this frees its resampler
 
     def use(self, device: str) -> None:
         self.mute()
@@ -97,7 +104,6 @@ class Listener:
     def _work(self) -> None:
         while self._wanted.wait():
             self._idle.clear()
-            self.audience.listening("starting", "")
             try:
                 state = self._listen()
             except Exception as error:  # whatever happens here, typing goes on
@@ -107,8 +113,8 @@ class Listener:
                     str(error) if own else f"Listening failed: {first_line(error)}"
                 )
                 state = "failed"
-            self.audience.listening(state, "")
             self._idle.set()
+            self.audience.listening("starting" if self.on else state, "")
 
     def _listen(self) -> State:
         if self.file and self._rest_of_file:

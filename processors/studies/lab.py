@@ -20,9 +20,8 @@ from processors.errors import RincError
 from processors.models.loading import load_causal_states, load_models
 from processors.output import folders
 from processors.output.frames import from_frame, to_frame
-from processors.progress import Progress
+from processors.progress import Notice, Progress
 from processors.recording.collection import Collection
-from processors.recording.reader import Notice
 from processors.run import Job, record
 from processors.sources.inputs import from_table
 from processors.sources.layout import Layout

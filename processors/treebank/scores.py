@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from processors.treebank.tree import FINITE, Tree, heads, without_subtype
+from processors.readings import FINITE
+from processors.treebank.tree import Tree, heads, without_subtype
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TypeAlias
 
-FINITE = "+Fin"
+from processors.readings import FINITE
 
 
 @dataclass(eq=False, slots=True)

@@ -25,9 +25,9 @@ from processors.run import Job, record
 from processors.sources import inputs, sentences
 from processors.sources.corpus import Corpus
 from processors.sources.layout import Layout
-from processors.speech.as_input import is_audio, read_audio
 from processors.speech.options import AUDIO_SUFFIXES, Speech
 from processors.stream import Stream
+from processors.transcribe import is_audio, read_audio
 from processors.view import THRESHOLD, Drawing, View
 from rinc_tui.api.checking import check
 from rinc_tui.api.results import Compared, Results, StrPath

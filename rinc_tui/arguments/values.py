@@ -3,8 +3,9 @@
 import argparse
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
+from dataclasses import dataclass
 
 from processors.errors import RincError
 
@@ -42,11 +43,19 @@ def heads(text: str) -> tuple[tuple[int, int], ...]:
     return tuple(dict.fromkeys((int(a), int(b)) for a, b in re.findall(r"(\d+):(\d+)", text)))
 
 
-def numbers(text: str) -> frozenset[int]:
+@dataclass(frozen=True)
+class _Ranges:
+    ranges: list[range]
+
+    def __contains__(self, number: object) -> bool:
+        return any(number in own for own in self.ranges)
+
+
+def numbers(text: str) -> Container[int]:
     if not re.fullmatch(r"\d{1,7}(-\d{1,7})?(,\d{1,7}(-\d{1,7})?)*", text):
         raise argparse.ArgumentTypeError(f"'{text}' is not a list of numbers, such as 1-3,7")
     spans = re.findall(r"(\d+)-?(\d*)", text)
-    return frozenset(n for first, last in spans for n in range(int(first), int(last or first) + 1))
+    return _Ranges([range(int(first), int(last or first) + 1) for first, last in spans])
 
 
 def settling_policy(text: str) -> object:

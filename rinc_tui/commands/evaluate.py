@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from processors.choices import Choices
 from processors.errors import RincError
+from processors.evaluate import evaluate
 from processors.models.loading import OFF, load_models
 from processors.treebank.augment import augment
-from processors.treebank.evaluate import evaluate
 from processors.treebank.reader import read_treebank
 from rinc_tui.arguments import settings
 from rinc_tui.terminal import say, showing_progress

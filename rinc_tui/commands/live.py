@@ -35,6 +35,7 @@ def run(arguments: Namespace) -> int:
     finally:
         if app.listener:
             app.listener.stop()
+            app.release_typing()
         idle = app.worker.stop()
         if path := app.worker.recorder.path:
             say(f"Recorded to {path}. Play it with: rinc-tui replay {shlex.quote(str(path))}")

@@ -9,8 +9,8 @@ from processors.output.places import free_output
 from processors.run import Job, record
 from processors.sources.inputs import read_corpus
 from processors.sources.layout import Layout
-from processors.speech.as_input import is_audio, read_audio
 from processors.speech.options import Speech
+from processors.transcribe import is_audio, read_audio
 from rinc_tui.arguments import settings
 from rinc_tui.terminal import complain, say, showing_progress
 

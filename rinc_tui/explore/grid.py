@@ -64,10 +64,10 @@ class Grid:
 class SentenceGrid(Grid):
     def __init__(self, sentence: Sentence, lens: Lens, whole: Sentence, computed: Computed) -> None:
         """`whole` is how the sentence will end, or else itself."""
+        if isinstance(lens.reference, int):
+            lens = replace(lens, reference=min(lens.reference, len(sentence.steps)))
         self.sentence, self.lens = sentence, lens
         self.reference = lens.reference if lens.has_reference else "previous"
-        if isinstance(self.reference, int):
-            self.reference = min(self.reference, len(sentence.steps))
         self.lacks: int | None = None  # a step against which only the models can give the chart
         self._source, self._against = sentence, None
         self._changes: dict[int, dict[int, Change]] = {}

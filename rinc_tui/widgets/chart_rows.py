@@ -132,7 +132,7 @@ class ChartRows:
         )
         if width < 3:  # a ruler, under the name of the cursor's token
             if line:
-                return str(token) * (token == 1 or token % 5 == 0), start + width - 1
+                return str(token) * (token == 1 or token % 5 == 0), start + width - len(str(token))
             text = fitted(name, 12).rstrip() * (token == cursor.token)
             return text, max(min(start + width - 1, self.starts[-1] - cell_len(text)), 0)
         if (token % 2 == line) != self._staggered if self._staggered else not line:

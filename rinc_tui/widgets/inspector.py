@@ -125,6 +125,8 @@ def _numbers(scene: Scene, palette: Palette, now: ParseRow, then: ParseRow | Non
         add("label JSD", f"{now.jsd_previous[index]:.2f}").append(
             verdict, palette.flag if flagged else palette.muted
         )
+        if then and not flagged and then.heads[index] != now.heads[index]:
+            parts[-1].append(", blind to this move", palette.muted)
         add("head JSD", f"{now.jsd_heads[index]:.2f}")
     earlier = f"{then.arc_entropy[index]:.2f} → " if then and len(then.heads) < scene.step else ""
     add("arc entropy", f"{earlier}{now.arc_entropy[index]:.2f}")

@@ -37,14 +37,21 @@ def language(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
     width = size.width - max((line.cell_len + 2 for line in picture), default=0)
     looked, expected = (
         _attention(sentence, lm),
-        [(name(text.strip() or repr(text)), p) for text, p in lm.expected],
+        [
+            (
+                "✓" * (text.strip() == word.word.rstrip(".,;:!?"))
+                + name(text.strip() or repr(text)),
+                p,
+            )
+            for text, p in lm.expected
+        ],
     )
     trends = list(_trends(sentence, word, palette, size.width if roomy else width))
     if roomy:
         top += [Text(), *trends, Text()]
         count = max((size.height - len(top) - 3) // 2, 1)
         left = [*_bars("It looked at", looked[:count], palette.entropy, palette, width), Text()]
-        left += _bars("It expected instead", expected[:count], palette.surprisal, palette, width)
+        left += _bars("It expected here", expected[:count], palette.surprisal, palette, width)
     else:
         left = [
             *trends,
@@ -67,7 +74,7 @@ def _title(word: Word, lm: WordMeasures, palette: Palette) -> Text:
         line.append(f"  {title} ", palette.muted).append(
             "none" if value is None else f"{value:.2f} bits", style
         )
-    return line
+    return line.append(f"  {lm.pieces} pieces" * (lm.pieces > 1), palette.muted)
 
 
 def _verdict(lm: WordMeasures, palette: Palette) -> Text:

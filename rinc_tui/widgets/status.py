@@ -11,7 +11,7 @@ from rinc_tui.theme import Palette
 
 def status(explorer: Explorer, place: str, state: Text, palette: Palette, width: int) -> Text:
     """What does not fit goes: first the models' names, then the title's small words."""
-    setup, lens = explorer.setup, explorer.lens
+    setup, lens = explorer.setup, scene.grid.lens if (scene := explorer.scene) else explorer.lens
     own = setup.encoder if setup.encoder != setup.parser_encoder else None
     models = " · ".join(
         PurePath(model.name).name for model in (setup.parser, own, setup.lm) if model

@@ -31,7 +31,7 @@ def tree(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
     least = [max(cell_len(a), cell_len(b), 3) + 1 for a, b in zip(names, labels, strict=True)]
     spare = min(max((size.width - sum(least)) // len(least), 0), 3)
     edges = list(accumulate((width + spare for width in least), initial=0))
-    centres = [(a + b - 1) // 2 for a, b in pairwise(edges)]
+    centres = [(a + b - 2) // 2 for a, b in pairwise(edges)]
     left = max(min(centres[scene.token - 1] - size.width // 2, edges[-1] - size.width), 0)
     shown = [
         i for i in range(len(names)) if edges[i] >= left and edges[i + 1] - 1 <= left + size.width
@@ -70,7 +70,10 @@ def tree(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
 
 
 def _mark(scene: Scene, arc: Arc) -> str:
-    return "✗" if scene.grid.status(scene.step, arc.token) == "corrected" else "!" * arc.revised
+    if scene.grid.status(scene.step, arc.token) == "corrected":
+        return "✗"
+    change = scene.grid.changes(scene.step).get(arc.token)
+    return "" if not change else "!" if change.flagged else "~"
 
 
 def _look(scene: Scene, arc: Arc, palette: Palette) -> tuple[str, Style]:

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 from processors.analysis.records import Record, Table, own_names
 from processors.analysis.tables import regions, sentences, tokens, words
 from processors.errors import RincError
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.session import Sentence
 from processors.sources.table import find_column
 from processors.view import View

@@ -7,7 +7,7 @@ from itertools import groupby
 from processors.analysis.records import Record, tidy
 from processors.analysis.tables import words
 from processors.errors import RincError
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.session import Sentence, shared_columns
 from processors.tokenising import split_words
 from processors.view import View

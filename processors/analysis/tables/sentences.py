@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from processors.analysis import incremental
 from processors.analysis.records import Record, tidy
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.session import Sentence
 from processors.view import View
 

@@ -10,7 +10,7 @@ import regex
 from processors.analysis.records import Record
 from processors.errors import RincError
 from processors.events import WordMeasures
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.session import Sentence
 from processors.spelling import plain
 from processors.view import View

@@ -16,7 +16,7 @@ from rich.cells import cell_len
 
 from processors.arrays import Floats
 from processors.output import colours
-from processors.recording.reader import Notice
+from processors.progress import Notice
 from processors.spelling import printable
 
 HEAT = LinearSegmentedColormap.from_list("rinc", colours.STOPS)

@@ -1,0 +1,28 @@
+"""Speed as ratios to baselines and peers, which run in turn with us on the same cores."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed import engine, files, screens, streams
+from benchmarks.speed.bench import Bench
+
+JOBS = {
+    job.__name__: job
+    for job in (
+        *(engine.step, engine.limits),
+        *(screens.keys, screens.launch, screens.memory, screens.cursor, screens.replay),
+        *(files.run, files.surprisal, files.evaluate, files.others, files.train, files.scale),
+        *(streams.stream, streams.speech),
+    )
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--data", type=Path, required=True)
+parser.add_argument("--only", nargs="+", choices=list(JOBS), default=list(JOBS))
+arguments = parser.parse_args()
+with tempfile.TemporaryDirectory() as folder:
+    bench = Bench(arguments.data.resolve(), Path(folder))
+    for name in arguments.only:
+        print(f"# {name}", flush=True)
+        JOBS[name](bench)

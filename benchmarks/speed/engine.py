@@ -1,0 +1,78 @@
+"""A live step, and each model's pass against what the machine allows."""
+
+from statistics import mean, median
+
+import numpy as np
+
+from benchmarks.speed.bench import Bench, report, timed
+from processors.batch import Text, run_texts
+from processors.engine import Engine
+from processors.events import Step
+from processors.tokenising import split_words
+
+_MATRICES = 12 * 12 * 768**2  # the weights of a base-size Transformer's layers
+_WEIGHTS = {"encoder and parser": _MATRICES + 6.7e6, "language model": _MATRICES + 768 * 50_257}
+
+
+def step(bench: Bench) -> None:
+    def measure(texts: list[str]) -> dict[str, list[tuple[int, float]]]:
+        times = {name: [] for name in bench.systems}
+        for text in texts:
+            for name, models in bench.systems.items():
+                times[name] += bench.type(models, text)
+        return times
+
+    usual = measure(bench.texts(8, 20, 12))
+    report("a live word, mean", {name: mean(s for _, s in own) for name, own in usual.items()})
+    long = measure(bench.texts(40, 45, 3))
+    for length in (5, 15, 40):
+        near = {n: median(s for at, s in own if abs(at - length) <= 2) for n, own in long.items()}
+        report(f"at {length} tokens, median", near)
+
+    models = bench.systems["ours"]
+    (events,) = run_texts(Engine(models), [Text.of(1, bench.texts(40, 45, 1)[0], models)])
+    rows = [event.parse for event in events if isinstance(event, Step)]
+    for length in (15, 40):
+        own = median(timed(lambda n=length: models.settling.predict(rows[:n])) for _ in range(99))
+        whole = median(s for at, s in long["ours"] if abs(at - length) <= 2)
+        print(f"the settling model at {length} tokens: {own / whole:.1%} of a step")
+
+
+def limits(bench: Bench) -> None:
+    import torch
+
+    models, words = bench.systems["ours"], bench.texts(40, 45, 1)[0].split()
+    weights, square = np.ones((100_000, 1000), np.float32), np.ones((2048, 2048), np.float32)
+
+    def best(a: np.ndarray, b: np.ndarray) -> float:
+        pairs = (a, b), (torch.from_numpy(a), torch.from_numpy(b))
+        return min(timed(lambda x=x, y=y: x @ y) for x, y in pairs for _ in range(9))
+
+    bandwidth, rate = weights.size / best(weights, weights[0]), 2 * 2048**3 / best(square, square)
+    print(f"this machine: {4 * bandwidth / 1e9:.0f} GB/s, {rate / 1e9:.0f} GFLOP/s")
+    tokens = split_words("The dog that we saw in the old park had run off with a")
+    bench.type(models, "Rest.")
+
+    def lm_step() -> float:
+        models.lm.read_last(words[:2])
+        return timed(lambda: models.lm.read_last([*words[:2], "the"]))
+
+    passes = {
+        "encoder and parser": (
+            lambda: timed(lambda: models.read([tokens[:4]])),
+            lambda: models.read([tokens] * 64),
+            16,
+        ),
+        "language model": (lm_step, lambda: models.lm.read_all([tokens] * 64), 15),
+    }
+    for name, (one, batch, pieces) in passes.items():
+        limit = _WEIGHTS[name] / bandwidth
+        report(
+            f"{name}, one short pass",
+            {"ours": median(one() for _ in range(15)), "reading its weights": limit},
+        )
+        limit = 2 * _WEIGHTS[name] * 64 * pieces / rate
+        report(
+            f"{name}, a batch",
+            {"ours": min(timed(batch) for _ in range(3)), "its multiplications": limit},
+        )

@@ -1,0 +1,117 @@
+"""The commands that work on files, and the Python interface, as whole processes."""
+
+from statistics import median
+
+from benchmarks import corpora
+from benchmarks.speed.bench import BASELINES, Bench, report
+from processors.analysis.tables import MAIN_TABLES
+from processors.sources.text import paragraphs
+
+_NO_PARSER = "--model", "none", "--encoder", "none"
+
+
+def run(bench: Bench) -> None:
+    """A baseline takes each sentence alone, so a sample of them gives its time for a word."""
+    for texts, sample in (bench.texts(8, 20, 500), 20), (bench.texts(40, 80, 25), 2):
+        typed = {name: [] for name in BASELINES}
+        for half in range(2):
+            for name in BASELINES:
+                for text in texts[half:sample:2]:
+                    typed[name] += [seconds for _, seconds in bench.type(bench.systems[name], text)]
+            if not half:
+                cost = bench.command(
+                    "run", bench.saved("in.txt", texts), "-o", "out.jsonl", "--force"
+                )
+        words = len(" ".join(texts).split())
+        each = {"ours": cost.seconds / words} | {n: sum(own) / len(own) for n, own in typed.items()}
+        report(
+            f"run on {len(texts)} sentences of {words / len(texts):.0f} words ({cost}), a word",
+            each,
+        )
+
+
+def surprisal(bench: Bench) -> None:
+    path = bench.saved("200.txt", bench.texts(8, 20, 200))
+
+    def ours() -> float:
+        first = bench.command("run", path, "-o", "out.jsonl", "--force", *_NO_PARSER)
+        return first.seconds + bench.command("export", "out.jsonl", "--table", "words").seconds
+
+    rounds = [
+        (ours(), bench.python("-m", "benchmarks.peers", "minicons", path).seconds) for _ in range(3)
+    ]
+    own, theirs = map(median, zip(*rounds, strict=True))
+    report("surprisal for 200 sentences, run and export", {"ours": own, "minicons": theirs})
+
+
+def evaluate(bench: Bench) -> None:
+    path = corpora.ewt(bench.data, "test")
+    bench.python("-m", "benchmarks.peers", "build-supar", path)
+    theirs = bench.python("-m", "benchmarks.peers", "supar", path)
+    ours = bench.command("evaluate", path)
+    report(f"evaluate on EWT test ({ours})", {"ours": ours.seconds, "SuPar": theirs.seconds})
+
+
+def others(bench: Bench) -> None:
+    pair = "The judge knew the witness had lied.", "The judge knew that the witness had lied."
+    table = (
+        bench.data / "sap" / "items_ClassicGP.csv",
+        "--stimulus-column",
+        "ambiguous",
+        "--control-column",
+        "unambiguous",
+    )
+    script = "import rinc_tui, sys; rinc_tui.measure(open(sys.argv[1]).read().splitlines())"
+    one, many = bench.saved("1.txt", pair[:1]), bench.saved("100.txt", bench.texts(8, 20, 100))
+    print("compare, one pair:", bench.command("compare", *pair))
+    print("compare, 72 pairs:", bench.command("compare", *table))
+    print(
+        "and with its files and figures:",
+        bench.command("compare", *table, "-o", "compared", "--force"),
+    )
+    for path in one, many:
+        command = bench.command("run", path, "-o", "out.jsonl", "--force").seconds
+        report(
+            f"run on {path.name}",
+            {"ours": command, "Python's measure": bench.python("-c", script, path).seconds},
+        )
+        for ending in "xlsx", "png", "html":
+            print(
+                f"  export as {ending}:",
+                bench.command("export", "out.jsonl", "-o", f"out.{ending}", "--force"),
+            )
+
+
+def train(bench: Bench) -> None:
+    trees = [tree for _, tree in paragraphs(corpora.ewt(bench.data, "train").read_text("utf-8"))]
+    for count in 50, 500:
+        path = bench.saved(
+            "train.conllu", [f"{tree}\n" for tree in trees[:: len(trees) // count][:count]]
+        )
+        cost = bench.command("train", path, "-o", "parser", "--epochs", 2, "--force")
+        print(f"train on {count} sentences, 2 epochs:", cost)
+
+
+def scale(bench: Bench) -> None:
+    texts = bench.texts(8, 20, 5000, "train")
+    for count in 500, len(texts):
+        cost = bench.command(
+            "run", bench.saved("in.txt", texts[:count]), "-o", "out.jsonl", "--force"
+        )
+        words = len(" ".join(texts[:count]).split())
+        print(
+            f"run on {count} sentences: {cost}, {1000 * cost.seconds / words:.2f} ms a word",
+            flush=True,
+        )
+    jobs = [("export", "--table", name) for name in MAIN_TABLES]
+    for job, *options in (
+        *jobs,
+        ("export", "--format", "conllu"),
+        ("export", "--format", "html"),
+        ("analyze", "--json"),
+    ):
+        own = bench.command(job, "out.jsonl", *options)
+        print(
+            f"  {job} {' '.join(options)}: {own}, {own.seconds / cost.seconds:.1%} of the run",
+            flush=True,
+        )
