@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Terminal:
         self.read_at = 0.0  # when the last output came, before it was interpreted
         self._stream = pyte.ByteStream(self.screen)
         self.output = bytearray()
+        self._unread: deque[tuple[float, bytes]] = deque()
         self.process = pexpect.spawn(
             program[0],
             [*program[1:], *arguments],
@@ -58,8 +60,11 @@ class Terminal:
                 raise TimeoutError(f"{pattern!r} did not appear on:\n{self.text}")
 
     def time_to(self, keys: str, pattern: str) -> float:
+        """At first it only collects output, since interpreting that would delay the rest."""
         start = time.perf_counter()
         self.send(keys)
+        while (left := start + 0.15 - time.perf_counter()) > 0 and self._collect(left):
+            pass
         self.wait_for(pattern)
         return self.read_at - start
 
@@ -86,13 +91,20 @@ class Terminal:
         return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
     def _read(self, patience: float = 0.05) -> bool:
+        if not self._unread and not self._collect(patience):
+            return False
+        if self._unread:
+            self.read_at, data = self._unread.popleft()
+            self.output += data
+            self._stream.feed(data)
+        return True
+
+    def _collect(self, patience: float) -> bool:
         try:
             data = self.process.read_nonblocking(1 << 16, timeout=patience)
         except pexpect.TIMEOUT:
             return True
         except pexpect.EOF:
             return False
-        self.read_at = time.perf_counter()
-        self.output += data
-        self._stream.feed(data)
+        self._unread.append((time.perf_counter(), data))
         return True

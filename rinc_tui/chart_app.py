@@ -92,6 +92,9 @@ class ChartApp(App[Exception]):
                 keys = actions.key_names(action, self.MODE)
                 yield SystemCommand(action.title, keys, partial(self.run_action, action.call))
 
+    def on_main_screen_composed(self) -> None:
+        self.draw()
+
     def on_mount(self) -> None:
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             # Windows has neither SIGHUP nor such handlers.
@@ -102,7 +105,7 @@ class ChartApp(App[Exception]):
         self.call_later(self.draw)
 
     def draw(self) -> None:
-        if not self.main.is_mounted:
+        if not self.main.composed:
             return
         explorer, palette, scene = self.explorer, self.palette, self.explorer.scene
         trouble = Text(scene.contrast.trouble, palette.flag) if scene and scene.contrast else None

@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns what goes wrong into one line."""
 
+import gc
 import importlib
 import io
 import os
@@ -14,6 +15,10 @@ from rinc_tui.terminal import say
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Recordings are mostly lists of numbers, and scanning them for cycles would double the reading.
+    gc.set_threshold(50_000)
+    # The echo of a space takes one frame, and its row would wait up to 33 ms for the next.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         status: int = importlib.import_module(f"rinc_tui.commands.{arguments.command}").run(

@@ -10,10 +10,9 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from processors.analysis.chart_values import describe
+from processors.analysis.chart_values import describe, short_number
 from processors.analysis.contrast.comparison import Comparison, Group
 from processors.analysis.contrast.item import ChartKey
-from processors.analysis.picture import short_number
 from processors.analysis.records import Record, Table
 from processors.analysis.sections import Section, shown
 from processors.arrays import Floats

@@ -1,6 +1,7 @@
 """Plays a recording back on the live screen's widgets."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
@@ -24,6 +25,7 @@ from rinc_tui.worker import Aside, Worker
 
 _SLOWEST, _FASTEST = 1 / 8, 64
 _MOST_TO_PICK_FROM = 200
+_BREATH = 0.02  # seconds for reading ahead, and as long for all else
 
 
 class ReplayApp(ChartApp):
@@ -153,8 +155,11 @@ class ReplayApp(ChartApp):
 
     async def _read_ahead(self, playback: Playback) -> None:
         """To learn how long the recording is, between keys and frames."""
-        while playback.has(playback.known):
-            await asyncio.sleep(0.001)
+        while not playback.all_known:
+            await asyncio.sleep(_BREATH)
+            until = time.monotonic() + _BREATH
+            while time.monotonic() < until and playback.has(playback.known):
+                pass
         self.draw()
 
     def _with_models(self, jobs: Sequence[Aside]) -> None:

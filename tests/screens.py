@@ -41,7 +41,13 @@ async def until(pilot, condition):
                 await asyncio.sleep(0.02)
     except TimeoutError:
         pytest.fail("\n".join(screen(pilot.app)))
+    await settle(pilot)
+
+
+async def settle(pilot):
     await pilot.pause()
+    while pilot.app.main._waiting:
+        await pilot.pause(0.02)
     await pilot.pause()
 
 
@@ -53,7 +59,7 @@ async def replaying(path, *keys, size=(80, 24)):
         await until(pilot, lambda: app.playback.all_known)
         app.go_to(0)
         await pilot.press(*keys)
-        await pilot.pause()
+        await settle(pilot)
         yield app, pilot
 
 

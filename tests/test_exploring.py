@@ -89,7 +89,7 @@ async def test_a_click_moves_the_cursor_and_the_inspector_follows():
         await pilot.click(offset=(screen(app)[8].index("!."), 8))
         cell = next(cell for cell in CELLS if cell["step"] == 6 and cell["flagged"])
         assert (app.explorer.scene.step, app.explorer.scene.token) == (6, cell["token_index"])
-        assert shows(app, f"is now {cell['label']} of attacked")
+        await until(pilot, lambda: shows(app, f"is now {cell['label']} of attacked"))
         await pilot.press("shift+right")
         assert app.explorer.scene.token == cell["token_index"] + 1
 
@@ -102,7 +102,7 @@ async def test_replay_steps_seeks_and_jumps():
             c["step"] for c in CELLS if c["flagged"] and c["step"] > 3
         )
         await pilot.press("home", "n", "t", "t")
-        assert shows(app, "▲ Spike. Attention is wide for a finite verb")
+        await until(pilot, lambda: shows(app, "▲ Spike. Attention is wide for a finite verb"))
         await pilot.press("end")
         assert "3/3  ■ end of replay" in screen(app)[0]
         await pilot.click("#timeline", offset=(40, 0))

@@ -8,7 +8,7 @@ from textual import events
 from processors.recording.reader import Recording
 from processors.session import fold
 from tests.helpers import GARDEN_PATH, assert_same_numbers, table, typed
-from tests.screens import burst, notices, replaying, screen, shows, texts, until
+from tests.screens import burst, notices, replaying, screen, settle, shows, texts, until
 
 
 async def test_typing_draws_the_chart_and_replay_draws_the_same(live):
@@ -41,6 +41,7 @@ async def test_the_last_word_is_explained_and_earlier_ones_on_request(live):
         await until(pilot, lambda: texts(app) == ["Dogs bark loudly"])
         assert "“loudly” revised" in "".join(screen(app))
         await pilot.press("up")
+        await settle(pilot)
         shown = "".join(screen(app)).replace("\xa0", " ")
         assert "“bark” revised 1 token" in shown
         assert "“Dogs” was the root, and is now" in shown

@@ -39,16 +39,38 @@ def step(bench: Bench) -> None:
 
 
 def limits(bench: Bench) -> None:
+    import onnx
+    import onnxruntime
     import torch
 
     models, words = bench.systems["ours"], bench.texts(40, 45, 1)[0].split()
-    weights, square = np.ones((100_000, 1000), np.float32), np.ones((2048, 2048), np.float32)
+    weights, square = np.ones((1000, 100_000), np.float32), np.ones((2048, 2048), np.float32)
 
     def best(a: np.ndarray, b: np.ndarray) -> float:
-        pairs = (a, b), (torch.from_numpy(a), torch.from_numpy(b))
-        return min(timed(lambda x=x, y=y: x @ y) for x, y in pairs for _ in range(9))
+        """Of three libraries."""
+        x, y = (
+            onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in "xy"
+        )
+        product, constant = (
+            onnx.helper.make_node("MatMul", ["x", "b"], ["y"]),
+            onnx.numpy_helper.from_array(b, "b"),
+        )
+        graph = onnx.helper.make_graph([product], "product", [x], [y], [constant])
+        model = onnx.helper.make_model(
+            graph, ir_version=9, opset_imports=[onnx.helper.make_opsetid("", 18)]
+        )
+        session = onnxruntime.InferenceSession(model.SerializeToString())
+        jobs = (
+            lambda: a @ b,
+            lambda: torch.from_numpy(a) @ torch.from_numpy(b),
+            lambda: session.run(None, {"x": a}),
+        )
+        return min(timed(job) for job in jobs for _ in range(12))
 
-    bandwidth, rate = weights.size / best(weights, weights[0]), 2 * 2048**3 / best(square, square)
+    bandwidth, rate = (
+        weights.size / best(square[:1, :1000].copy(), weights),
+        2 * 2048**3 / best(square, square),
+    )
     print(f"this machine: {4 * bandwidth / 1e9:.0f} GB/s, {rate / 1e9:.0f} GFLOP/s")
     tokens = split_words("The dog that we saw in the old park had run off with a")
     bench.type(models, "Rest.")

@@ -34,7 +34,7 @@ def keys(bench: Bench) -> None:
                         terminal.send(letter)
                         terminal.watch(_KEY)
                     waits.append(terminal.time_to(" ", f"›{step} "))
-                    terminal.watch(_KEY)
+                    terminal.watch(_KEY / 4)  # the rest went by in `time_to`
                 terminal.send("\r")
             terminal.watch(1)
             before = terminal.cpu_seconds()
@@ -76,7 +76,7 @@ def launch(bench: Bench) -> None:
         "plain": plain,
         "empty": lambda: until("Type a sentence", program=[sys.executable, "-c", _EMPTY_APP]),
         "the first paint": lambda: until("Type a sentence"),
-        "--help": lambda: until("usage|--policy", "--help"),
+        "--help": lambda: until("doctor +check", "--help"),
         "demo": lambda: until("1 The", "demo"),
     }
     rounds = [{name: job() for name, job in jobs.items()} for _ in range(5)]

@@ -6,6 +6,7 @@ import numpy as np
 
 from processors import between
 from processors.arrays import Floats
+from processors.divergence import MAX_JSD
 from processors.errors import RincError
 from processors.session import Sentence
 from processors.view import Measure, Reference
@@ -84,3 +85,22 @@ def _meaning(
     if reference == "last":
         return [row[layer] for row in sentence.end.meaning_last or ()] if sentence.end else None
     return [getattr(s.meaning, str(reference))[layer] for s in sentence.steps if s.meaning]
+
+
+def ready_to_draw(values: Floats, measure: Measure, reference: Reference) -> float:
+    """Blanks the new tokens' cells where they cannot have moved. Returns the scale's top."""
+    if reference in ("previous", "first") and measure not in UNREFERENCED and values.size:
+        np.fill_diagonal(values, np.nan)
+    natural = {"jsd": MAX_JSD, "jsd_heads": MAX_JSD, "p_settled": 1.0}
+    return natural.get(measure) or float(np.nanmax(values, initial=0.01))
+
+
+def short_number(value: float) -> str:
+    """Three characters, for a cell."""
+    if value < 0.995:
+        return f"{value:.2f}"[1:]
+    return f"{value:.1f}" if value < 9.95 else f"{value:3.0f}"
+
+
+def unit_of(measure: Measure) -> str:
+    return "" if measure in ("meaning", "p_settled") else "nats"

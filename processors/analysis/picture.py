@@ -7,19 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from processors.analysis.chart_values import (
-    UNREFERENCED,
     chart,
     default_measure,
     describe,
     layer_index,
+    ready_to_draw,
+    unit_of,
 )
 from processors.analysis.tables.tokens import reference_step
-from processors.arrays import Floats
-from processors.divergence import MAX_JSD
 from processors.errors import RincError
 from processors.events import WordMeasures
 from processors.session import Sentence
-from processors.view import Drawing, Measure, Reference, View
+from processors.view import Drawing, View
 
 
 class Cell(NamedTuple):
@@ -78,22 +77,3 @@ def picture(sentence: Sentence, view: View, drawing: Drawing) -> Picture:
         lm = sentence.words[step.word_index - 1].lm if sentence.opens_word(step.step) else None
         rows.append(Row(step.token, cells, lm, bool(lm and lm.spike and lm.spike.fired)))
     return Picture(title, unit_of(measure), top, rows)
-
-
-def ready_to_draw(values: Floats, measure: Measure, reference: Reference) -> float:
-    """Blanks the new tokens' cells where they cannot have moved. Returns the scale's top."""
-    if reference in ("previous", "first") and measure not in UNREFERENCED and values.size:
-        np.fill_diagonal(values, np.nan)
-    natural = {"jsd": MAX_JSD, "jsd_heads": MAX_JSD, "p_settled": 1.0}
-    return natural.get(measure) or float(np.nanmax(values, initial=0.01))
-
-
-def short_number(value: float) -> str:
-    """Three characters, for a cell."""
-    if value < 0.995:
-        return f"{value:.2f}"[1:]
-    return f"{value:.1f}" if value < 9.95 else f"{value:3.0f}"
-
-
-def unit_of(measure: Measure) -> str:
-    return "" if measure in ("meaning", "p_settled") else "nats"

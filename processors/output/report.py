@@ -8,7 +8,8 @@ from rich.cells import cell_len
 
 from processors import __version__
 from processors.analysis.arcs import arcs
-from processors.analysis.picture import Picture, picture, short_number
+from processors.analysis.chart_values import short_number
+from processors.analysis.picture import Picture, picture
 from processors.analysis.sections import sections, shown
 from processors.analysis.summary import summarise
 from processors.analysis.tables import sentences

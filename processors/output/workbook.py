@@ -1,6 +1,7 @@
 """Writes tables as the sheets of an xlsx workbook. Text is typed as text, so it needs no guard."""
 
 import io
+import traceback
 from collections.abc import Mapping
 from typing import BinaryIO
 
@@ -17,6 +18,7 @@ def write_workbook(file: BinaryIO, tables: Mapping[str, Table]) -> None:
     try:
         _fill(packed := io.BytesIO(), tables)
     except FileCreateError as error:
+        traceback.clear_frames(error.args[0].__traceback__)  # closes it, while it still can
         raise error.args[0] from error
     file.write(packed.getbuffer())
 

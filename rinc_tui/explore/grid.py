@@ -7,10 +7,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from processors.analysis.chart_values import UNREFERENCED, as_array, chart, describe, layer_index
-from processors.analysis.contrast.alignment import Alignment
-from processors.analysis.contrast.item import difference
-from processors.analysis.picture import ready_to_draw
+from processors.analysis.chart_values import (
+    UNREFERENCED,
+    as_array,
+    chart,
+    describe,
+    layer_index,
+    ready_to_draw,
+)
+from processors.analysis.contrast.alignment import Alignment, difference
 from processors.arrays import Floats
 from processors.charts import Against
 from processors.policies import Policy, Status, statuses

@@ -1,5 +1,6 @@
 """The main screen's layout. A wide terminal shows every panel, and a small one the chosen one."""
 
+import time
 from collections.abc import Iterable
 from typing import get_args
 
@@ -7,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, Static
@@ -30,9 +32,13 @@ _TITLES: dict[PanelName, str] = {
     "language": "Language model",
 }
 _WIDE, _TALL = 140, 36
+_PANEL_PAUSE = 0.07  # seconds
 
 
 class MainScreen(Screen[None]):
+    class Composed(Message):
+        pass
+
     def __init__(self, controls: Iterable[Widget], preferences: Preferences) -> None:
         super().__init__(id="main")
         self._controls, self._preferences = controls, preferences
@@ -44,7 +50,9 @@ class MainScreen(Screen[None]):
             "tree": Panel("tree", tree),
             "language": Panel("language", language),
         }
+        self.composed, self._panels_shown = False, 0.0
         self._arranged: object = None
+        self._waiting: tuple[Scene | None, Palette] | None = None
 
     def compose(self) -> ComposeResult:
         yield self.status
@@ -59,12 +67,19 @@ class MainScreen(Screen[None]):
         yield from self._controls
         yield Footer(show_command_palette=False, compact=True)
 
+    def on_mount(self) -> None:
+        self.composed = True
+        self.app.post_message(self.Composed())
+
     def show(self, scene: Scene | None, note: Text, palette: Palette) -> None:
         contrast = scene and scene.contrast
         self._arrange(scene is not None, bool(contrast))
         self.note.draw(lambda size: [note.copy()])
-        for panel in (self.legend, *self.panels.values()):
-            panel.show(scene, palette)
+        self.legend.show(scene, palette)
+        if not self._waiting:
+            pause = self._panels_shown + _PANEL_PAUSE - time.monotonic()
+            self.set_timer(max(pause, 0.005), self._show_panels)
+        self._waiting = scene, palette
         if not scene:
             return
         form = Form(self._preferences.compact, beside_others=bool(contrast))
@@ -77,6 +92,13 @@ class MainScreen(Screen[None]):
             )
             scale = f", 0 to {contrast.difference.top:.2g}" if contrast.difference else ""
             self.difference.border_title = Content(printable(f"Difference{scale}"))
+
+    def _show_panels(self) -> None:
+        """After the chart, whose new row should not wait for them, and not for each of a burst."""
+        if waiting := self._waiting:
+            self._waiting, self._panels_shown = None, time.monotonic()
+            for panel in self.panels.values():
+                panel.show(*waiting)
 
     def _arrange(self, has_scene: bool, comparing: bool) -> None:
         """Only when something has changed, since it lays the screen out again."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -11,6 +11,7 @@ from textual.strip import Strip
 from rinc_tui import theme
 from rinc_tui.explore.grid import Grid
 from rinc_tui.widgets.chart_rows import HEADER_LINES, ChartRows, Cursor, Form
+from rinc_tui.widgets.strips import repaint
 
 _NOTHING = Grid([], None, 1)
 
@@ -28,19 +29,19 @@ class Chart(ScrollView, can_focus=False):
         self._drawn: tuple[Grid, Form, theme.Palette] = _NOTHING, Form(), theme.DARK
         self._rows = ChartRows(_NOTHING, Form(), (80, 24), theme.DARK)
         self._cursor = Cursor(0, 0)
+        self._strips: list[Strip] = []
+        self._painted_for: object = None
 
     def show(self, grid: Grid | None, cursor: Cursor, form: Form, palette: theme.Palette) -> None:
         """Draws `grid`, and scrolls to the cursor. A move of the cursor alone repaints little."""
-        before, self._cursor = self._cursor, cursor
+        self._cursor = cursor
         old_grid, old_form, old_palette = self._drawn
         if (grid or _NOTHING) is not old_grid or form != old_form or palette is not old_palette:
             self._drawn = grid or _NOTHING, form, palette
             self._lay_out()
-            return
-        self.refresh(Region(0, 0, self.size.width, HEADER_LINES))
-        for step in {before.step, cursor.step}:
-            self.refresh_lines(self._top_of(step), self._rows.row_height)
-        self._reveal()
+        else:
+            self._reveal()
+            self._paint()
 
     def on_resize(self) -> None:
         self._lay_out()
@@ -63,10 +64,25 @@ class Chart(ScrollView, can_focus=False):
         )
 
     def render_line(self, y: int) -> Strip:
+        if self._painted_for != (self.scroll_offset, self.size):
+            self._paint(at_once=False)
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+
+    def _paint(self, at_once: bool = True) -> None:
+        old, style, self._painted_for = (
+            self._strips,
+            self.rich_style,
+            (self.scroll_offset, self.size),
+        )
+        self._strips = [self._line(y).apply_style(style) for y in range(self.size.height)]
+        if at_once:
+            repaint(self, old, self._strips)
+
+    def _line(self, y: int) -> Strip:
         rows, (left, top), width = self._rows, self.scroll_offset, self.size.width
         step, lower = divmod(top + y - HEADER_LINES + rows.row_height, rows.row_height)
         if not rows.columns or (y >= HEADER_LINES and step > len(rows.columns)):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width)
         first = min(rows.column_at(left), len(rows.columns))
         tokens = range(
             first, min(rows.column_at(left + width - rows.fixed_width), len(rows.columns)) + 1
@@ -76,7 +92,7 @@ class Chart(ScrollView, can_focus=False):
         else:
             fixed, cells = rows.row(step, bool(lower), tokens, self._cursor)
         line = Strip(fixed) + Strip(cells).crop(left - rows.starts[first - 1])
-        return line.crop_extend(0, width, None).apply_style(self.rich_style)
+        return line.crop_extend(0, width, None)
 
     def _lay_out(self) -> None:
         grid, form, palette = self._drawn
@@ -91,7 +107,7 @@ class Chart(ScrollView, can_focus=False):
         fits = size.width <= width and size.height <= height
         # Any change of this size lays the whole screen out again, which takes longer than a step.
         self.virtual_size = Size(1, 1) if fits else size
-        self.refresh()
+        self._paint()
         if not fits or self.scroll_offset:
             self.call_after_refresh(self._reveal)
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from processors.analysis.picture import short_number
+from processors.analysis.chart_values import short_number
 from processors.events import WordMeasures
 from processors.spelling import printable
 from rinc_tui import theme

@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.geometry import Size
 
-from processors.analysis.picture import unit_of
+from processors.analysis.chart_values import unit_of
 from processors.session import Sentence
 from processors.spelling import printable
 from rinc_tui import theme

@@ -1,6 +1,7 @@
 """A widget that draws lines of text about the scene, and only when it is in view."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain, islice, repeat
 from typing import TypeAlias
 
 from rich.text import Text
@@ -10,6 +11,7 @@ from textual.widget import Widget
 
 from rinc_tui import theme
 from rinc_tui.explore.explorer import Scene
+from rinc_tui.widgets.strips import repaint
 
 Painter: TypeAlias = Callable[[Scene, theme.Palette, Size], Iterable[Text]]
 
@@ -22,26 +24,30 @@ class Lines(Widget):
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self._make: Callable[[Size], Iterable[Text]] = lambda size: ()
-        self._lines: list[Text] | None = None
+        self._strips: list[Strip] = []
 
     def draw(self, make: Callable[[Size], Iterable[Text]]) -> None:
-        self._make, self._lines = make, None
-        self.refresh()
+        self._make, size, old = make, self.content_size, self._strips
+        if self.display and size.area:
+            style, console = self.rich_style, self.app.console
+            self._strips = []
+            for line in islice(chain(make(size), repeat(Text())), size.height):
+                if line.cell_len > size.width:
+                    line.truncate(size.width, overflow="ellipsis")
+                strip = Strip(Text.assemble(line).render(console)).simplify()
+                self._strips.append(strip.extend_cell_length(size.width).apply_style(style))
+            repaint(self, old, self._strips)
 
     def on_resize(self) -> None:
         self.draw(self._make)
 
+    def on_show(self) -> None:
+        self.draw(self._make)
+
     def render_line(self, y: int) -> Strip:
-        if self._lines is None:
-            self._lines = list(self._make(self.content_size))
-        width = self.content_size.width
-        if y >= len(self._lines):
-            return Strip.blank(width, self.rich_style)
-        line = self._lines[y]
-        if line.cell_len > width:
-            line.truncate(width, overflow="ellipsis")
-        strip = Strip(Text.assemble(line).render(self.app.console))
-        return strip.extend_cell_length(width).apply_style(self.rich_style)
+        if y < len(self._strips) and self._strips[y].cell_length == self.content_size.width:
+            return self._strips[y]
+        return Strip.blank(self.content_size.width, self.rich_style)
 
 
 class Panel(Lines):

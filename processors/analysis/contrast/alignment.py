@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
+import numpy as np
 
+from processors.arrays import Floats
 from processors.spelling import plain
 
 
@@ -45,6 +46,8 @@ def align(stimulus: Sequence[str], control: Sequence[str]) -> Alignment:
     Closing punctuation anchors nothing, so the second noun of "a stone wall ," pairs with the
     comma of "a stone ,".
     """
+    from rapidfuzz.distance import Levenshtein  # the screen starts without it
+
     one, other = ([plain(token).casefold() for token in tokens] for tokens in (stimulus, control))
     cores = _without_closing(one), _without_closing(other)
     blocks = Levenshtein.editops(*cores).as_matching_blocks()[:-1]
@@ -83,3 +86,10 @@ def _without_closing(tokens: list[str]) -> list[str]:
 
 def _is_word(token: str) -> bool:
     return any(character.isalnum() for character in token)
+
+
+def difference(stimulus: Floats, control: Floats, alignment: Alignment) -> Floats:
+    """Of two whole charts, without the tokens that only one has. [step, token]."""
+    own, theirs = zip(*alignment.pairs, strict=True)
+    gap: Floats = np.abs(stimulus[np.ix_(own, own)] - control[np.ix_(theirs, theirs)])
+    return gap

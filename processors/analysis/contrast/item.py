@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
-import numpy as np
-
 from processors.analysis.chart_values import chart
-from processors.analysis.contrast.alignment import Alignment, UnalignedError, align
+from processors.analysis.contrast.alignment import Alignment, UnalignedError, align, difference
 from processors.analysis.contrast.pairs import Pair
 from processors.analysis.records import Record
 from processors.analysis.tables import words
@@ -66,13 +64,6 @@ def contrast(pair: Pair, stimulus: Sentence, control: Sentence, view: View, afte
     charts = {} if alignment.reordered else dict(_differences(stimulus, control, alignment))
     compared = [(own.get(i, {}), theirs.get(j, {})) for i, j in places]
     return Item(pair, alignment, tokens, (one, other), follows, compared, anchor, charts)
-
-
-def difference(stimulus: Floats, control: Floats, alignment: Alignment) -> Floats:
-    """Of two whole charts, without the tokens that only one has. [step, token]."""
-    own, theirs = zip(*alignment.pairs, strict=True)
-    gap: Floats = np.abs(stimulus[np.ix_(own, own)] - control[np.ix_(theirs, theirs)])
-    return gap
 
 
 def _differences(

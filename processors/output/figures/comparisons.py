@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from processors.analysis.chart_values import describe
+from processors.analysis.chart_values import describe, short_number
 from processors.analysis.contrast.comparison import Group
 from processors.analysis.contrast.item import ChartKey
-from processors.analysis.picture import short_number
 from processors.arrays import Floats
 from processors.output import colours
 from processors.output.figures.canvas import Figure, Sheet, lettering, name_of, tidy_axes, width_of

@@ -9,7 +9,8 @@ from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from processors.analysis.arcs import arcs
-from processors.analysis.picture import Picture, picture, short_number
+from processors.analysis.chart_values import short_number
+from processors.analysis.picture import Picture, picture
 from processors.errors import RincError
 from processors.output import colours
 from processors.output.figures.canvas import Figure, Sheet, name_of, width_of
