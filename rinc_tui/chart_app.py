@@ -260,19 +260,9 @@ class ChartApp(App[Exception]):
     def action_save(self) -> None:
         from rinc_tui import saving
 
-        svg, scene = self.export_screenshot(title="rinc-tui"), self.explorer.scene
-        choices: list[Choice[Callable[[], object]]] = [
-            Choice(partial(saving.save_screen, svg), "This view, as SVG")
-        ]
-        if scene:
-            tables = partial(saving.save_tables, self.all_sentences(), scene.grid)
-            choices.append(Choice(tables, "The four tables of all sentences, as CSV"))
-            choices.append(
-                Choice(
-                    partial(saving.save_figure, scene.grid),
-                    "This chart and its tree, as SVG for a paper",
-                )
-            )
+        svg = self.export_screenshot(title="rinc-tui")
+        jobs = saving.offers(svg, self.all_sentences(), self.explorer.scene)
+        choices = [Choice(job, title) for title, job in jobs.items()]
 
         def save(job: Callable[[], object]) -> None:
             try:

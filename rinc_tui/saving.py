@@ -1,13 +1,26 @@
 """Saves what is on screen, in the working directory, under names that are not taken."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from processors.analysis.tables import MAIN_TABLES, Sentences, table
 from processors.output.delimited import write_delimited
-from processors.view import View
+from processors.view import Drawing, View
+from rinc_tui.explore.explorer import Scene
 from rinc_tui.explore.grid import SentenceGrid
+
+
+def offers(svg: str, sentences: Sentences, scene: Scene | None) -> dict[str, Callable[[], object]]:
+    jobs: dict[str, Callable[[], object]] = {"This view, as SVG": partial(save_screen, svg)}
+    if scene:
+        jobs["The four tables of all sentences, as CSV"] = partial(
+            save_tables, sentences, scene.grid
+        )
+        jobs["This chart and its tree, as SVG for a paper"] = partial(save_figure, scene.grid)
+    return jobs
 
 
 def save_screen(svg: str) -> Path:
@@ -18,7 +31,6 @@ def save_screen(svg: str) -> Path:
 
 def save_figure(grid: SentenceGrid) -> Path:
     from processors.output.figures.sentences import sentence_figure
-    from processors.view import Drawing
 
     reference = grid.lens.reference
     drawing = Drawing(

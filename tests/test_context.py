@@ -82,3 +82,18 @@ def test_typing_slides_as_a_file_does(run):
     for one, other in zip(table("words", recorded), table("words", live), strict=True):
         assert one == pytest.approx(other, abs=1e-3)
         assert one.get("spike") is None  # the shipped calibration is for the whole window
+
+
+def test_context_has_spikes_once_it_has_a_calibration_of_its_own(run, cli, exported, tmp_path):
+    stories = (
+        "\n".join(f"A farmer sold {n + k} old sheep in town." for k in range(4)) for n in range(45)
+    )
+    (tmp_path / "stories.txt").write_text("\n\n".join(stories))
+    assert cli("calibrate", "stories.txt", "--context", "all", "-o", "all.json")[0] == 0
+    text, options = "It rained.\nWe stayed in.", ["--calibration", "all.json", *LM_ONLY]
+    assert exported(run(text, "--context", "all", *LM_ONLY), "words")[-1]["entropy_z"] == ""
+    assert (
+        exported(run(text, "--context", "all", *options), "words")[-1]["spike_rule"] == "any_word"
+    )
+    run(text, *options, status=1)
+    assert "--context" in run.messages

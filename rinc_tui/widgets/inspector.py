@@ -12,7 +12,7 @@ from rinc_tui.explore.explorer import Scene
 from rinc_tui.theme import Palette
 from rinc_tui.widgets.drawing import bar, fitted, joined, name, token_name, upright
 
-_ROOMY = 20  # lines
+_ROOMY, _SPACIOUS = 14, 20  # lines
 _STATUS = {
     "tentative": "tentative",
     "settled": "settled",
@@ -24,8 +24,8 @@ def inspector(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
     sentence, step, token = scene.sentence, scene.step, scene.token
     now, other = sentence.steps[step - 1].parse, scene.grid.reference_step(step, token)
     then = sentence.steps[other - 1].parse if other else None
-    roomy = size.height >= _ROOMY
-    gap = [Text()] * roomy
+    roomy, spacious = size.height >= _ROOMY, size.height >= _SPACIOUS
+    gap = [Text()] * spacious
     yield _step(scene, palette)
     if now:
         yield from gap
@@ -54,7 +54,7 @@ def inspector(scene: Scene, palette: Palette, size: Size) -> Iterator[Text]:
                 else [_brief(title, sides, palette)]
             )
     yield from gap
-    yield from _layers(scene, palette, roomy)
+    yield from _layers(scene, palette, spacious)
     yield from _in_control(scene, palette)
 
 
@@ -164,7 +164,9 @@ def _layers(scene: Scene, palette: Palette, roomy: bool) -> Iterator[Text]:
     if not roomy:
         line = "".join(upright(value / (top or 1)) for value in values)
         yield Text.assemble(
-            ("layers ", palette.muted), (line, palette.entropy), (f" {peak}", palette.muted)
+            ("meaning ", palette.muted),
+            (line, palette.entropy),
+            (peak.removeprefix("its meaning"), palette.muted),
         )
         return
     yield Text(peak.capitalize() + ".", palette.muted)
