@@ -30,7 +30,7 @@ def test_the_reference_jsd_charts_are_reproduced():
     found = {
         "previous": [row.jsd_previous for row in rows],
         "first": [row.jsd_first for row in rows],
-        "last": charts.against_last(),
+        "last": charts.against(len(rows)),
     }
     for name, chart in reference["jsd"].items():
         assert found[name] == [pytest.approx(row, abs=1e-5) for row in chart]
@@ -66,7 +66,7 @@ def test_jsd_follows_its_definition_even_with_zeros(p, q):
 def test_meaning_cells_are_distances_to_each_reference(name, oracle):
     rng, charts = np.random.default_rng(0), MeaningCharts(name)
     states = [rng.normal(size=(3, t + 1, 8)).astype(np.float32) for t in range(4)]
-    rows, last = [charts.push(step) for step in states], charts.against_last()
+    rows, last = [charts.push(step) for step in states], charts.against(len(states))
     for (i, t), layer in product(combinations_with_replacement(range(4), 2), range(3)):
         found = rows[t].previous[layer][i], rows[t].first[layer][i], last[t][layer][i]
         expected = [oracle(states[t][layer, i], states[r][layer, i]) for r in (max(t - 1, i), i, 3)]

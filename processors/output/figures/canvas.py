@@ -108,7 +108,7 @@ class Sheet:
             style: dict[str, Any] = {
                 "rotation": 50,
                 "rotation_mode": "anchor",
-                "weight": 700 if index == bold else 400,
+                "weight": "bold" if index == bold else "normal",
             }
             self.text(x + (index + 0.5) * cell, y - 0.05, name_of(name), **style)
 

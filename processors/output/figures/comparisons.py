@@ -117,11 +117,11 @@ def _charts(group: Group, title: str, keys: list[ChartKey], titles: list[str], u
     for index, (values, name) in enumerate(zip(charts, titles, strict=True)):
         left, upper = index % 3 * width, 0.55 + index // 3 * height
         x, y = left + longest + 0.1, upper + 0.8 * longest + 0.2
-        sheet.text(left, upper, name, weight=700)
+        sheet.text(left, upper, name, weight="bold")
         sheet.heat(x, y, cell, values, top)
         sheet.slanted(x, y, cell[0], names, _critical(group))
         for row, token in enumerate(names):
-            weight = 700 if row == _critical(group) else 400
+            weight = "bold" if row == _critical(group) else "normal"
             sheet.text(
                 x - 0.05, y + (row + 0.5) * cell[1], name_of(token), ha="right", weight=weight
             )
@@ -132,7 +132,9 @@ def _charts(group: Group, title: str, keys: list[ChartKey], titles: list[str], u
 
 
 def _heading(sheet: Sheet, group: Group, title: str) -> None:
-    sheet.text(0, 0.08, title + f": {name_of(group.name, 60)}" * bool(group.name), 10, weight=700)
+    sheet.text(
+        0, 0.08, title + f": {name_of(group.name, 60)}" * bool(group.name), 10, weight="bold"
+    )
     count = len(group.charted)
     about = f"Mean of {count} pairs, named by one of them. " * (count > 1)
     sheet.text(0, 0.28, f"{about}The critical word is bold.", color=colours.FAINT)

@@ -27,7 +27,7 @@ def sentence_figure(sentences: Iterable[Sentence], view: View, drawing: Drawing)
     sheet, width, y = Sheet(), 1.0, 0.0
     for sentence in filter(lambda sentence: sentence.steps, sentences):
         lines = textwrap.wrap(printable(sentence.text), max(70, 3 * len(sentence.steps)))
-        sheet.text(0, y, "\n".join(lines), 10, weight=700, va="top")
+        sheet.text(0, y, "\n".join(lines), 10, weight="bold", va="top")
         y += 0.17 * len(lines) + 0.1
         if drawing.figure != "tree":
             right, y = _chart(sheet, picture(sentence, view, drawing), y)
