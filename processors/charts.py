@@ -134,7 +134,7 @@ class MeaningCharts:
 
 def _likeliest(probabilities: Floats, names: list[Name]) -> list[list[tuple[Name, float]]]:
     order = np.argsort(-probabilities, axis=1, kind="stable")[:, :_ALTERNATIVES]
-    values = rounded(np.take_along_axis(probabilities, order, axis=1), 4)
+    values = rounded(np.take_along_axis(probabilities, order, axis=1))
     return [
         [(names[index], value) for index, value in zip(indices, row, strict=True) if value]
         for indices, row in zip(order.tolist(), values, strict=True)

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from processors.attention import measure_word
 from processors.charts import Against, MeaningCharts, RevisionCharts
 from processors.events import Committed, ParseRow, Revoked, Revoker, Setup, Step, Word, rounded
-from processors.readings import FINITE, PrefixReading, WordReading
+from processors.readings import PrefixReading, WordReading
 from processors.settling import Settling
 from processors.spikes import Calibration
 from processors.spool import Spool
+from processors.tags import FINITE
 
 KeepStates: TypeAlias = Callable[[int, Spool], None]  # a sentence's number, and each step's states
 
@@ -38,7 +39,7 @@ class Draft:
         parse = self._revisions.push(reading.parse) if reading.parse else None
         if parse and self._settling:
             self._rows.append(parse)
-            parse = replace(parse, p_settled=rounded(self._settling.predict(self._rows), 4))
+            parse = replace(parse, p_settled=rounded(self._settling.predict(self._rows)))
         meaning = None if reading.states is None else self._meaning.push(reading.states)
         return Step(self._clock(), self.number, self._steps, token, word_index, parse, meaning)
 

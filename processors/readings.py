@@ -6,8 +6,6 @@ from typing import Protocol
 
 from processors.arrays import Floats, Ints
 
-FINITE = "+Fin"  # ends the tag of a finite verb
-
 
 @dataclass(frozen=True)
 class Parse:

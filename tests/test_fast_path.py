@@ -23,7 +23,7 @@ TEXTS = [
 @pytest.mark.parametrize("name", ["plain", "careful"])
 def test_the_fast_path_agrees_with_fp32_transformers(models, name):
     assert (models.setup.parser.runtime, models.setup.lm.runtime) == ("onnxruntime",) * 2
-    oracle = replace(baseline(name), calibration=models.calibration)
+    oracle = replace(baseline(name), calibration=models.calibration, settling=models.settling)
     for text in TEXTS:
         assert_same_numbers(typed(models, text), typed(oracle, text), layers=range(13))
 

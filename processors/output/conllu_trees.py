@@ -8,9 +8,9 @@ import conllu
 
 from processors.errors import RincError
 from processors.events import ParseRow
-from processors.readings import FINITE
 from processors.session import Sentence
 from processors.spelling import printable
+from processors.tags import FINITE
 
 _FIELDS = "id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"
 

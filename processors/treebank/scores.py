@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from processors.readings import FINITE
+from processors.tags import FINITE
 from processors.treebank.tree import Tree, heads, without_subtype
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from processors.readings import FINITE
+from processors.tags import FINITE
 
 
 @dataclass(eq=False, slots=True)

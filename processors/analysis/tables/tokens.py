@@ -7,8 +7,8 @@ from processors import between
 from processors.analysis.chart_values import chart, layer_index
 from processors.analysis.records import Record, Value
 from processors.progress import Notice
-from processors.readings import FINITE
 from processors.session import Sentence
+from processors.tags import FINITE
 from processors.view import Measure, View
 
 _REFERENCE_COLUMNS: dict[str, Measure] = {"jsd_reference": "jsd", "meaning_reference": "meaning"}

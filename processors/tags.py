@@ -1,0 +1,3 @@
+"""A parser's tag is a part of speech, with this after it for a finite verb."""
+
+FINITE = "+Fin"
