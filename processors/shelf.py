@@ -1,14 +1,15 @@
-"""A live session's sentences. The earlier ones are packed, so that a long session stays small."""
+"""A live session's sentences. The earlier ones are spooled, so that memory does not grow."""
 
 import warnings
-import zlib
 from collections.abc import Iterator
 
 import msgspec
+import numpy as np
 
 from processors.events import Event
 from processors.progress import Notice
 from processors.session import Sentence
+from processors.spool import Spool
 
 
 class Shelf:
@@ -18,7 +19,8 @@ class Shelf:
         self.columns: tuple[str, ...] = ()
         self.notice: Notice = warnings.warn
         self.newest = Sentence(1)
-        self._earlier: list[tuple[str, bytes]] = []
+        self._texts: list[str] = []
+        self._earlier = Spool(bytes_in_memory=2**20)
 
     def __len__(self) -> int:
         return len(self._earlier) + 1
@@ -26,18 +28,18 @@ class Shelf:
     def __getitem__(self, index: int) -> Sentence:
         if index == len(self._earlier):
             return self.newest
-        return msgspec.msgpack.decode(zlib.decompress(self._earlier[index][1]), type=Sentence)
+        return msgspec.msgpack.decode(self._earlier[index].data, type=Sentence)
 
     @property
     def texts(self) -> list[str]:
-        return [*(text for text, _ in self._earlier), self.newest.text]
+        return [*self._texts, self.newest.text]
 
     def sentences(self) -> Iterator[Sentence]:
         return (sentence for index in range(len(self)) if (sentence := self[index]).words)
 
     def apply(self, event: Event) -> None:
         if event.sentence != self.newest.number:
-            packed = zlib.compress(msgspec.msgpack.encode(self.newest), 1)
-            self._earlier.append((self.newest.text, packed))
+            self._earlier.append(np.frombuffer(msgspec.msgpack.encode(self.newest), np.uint8))
+            self._texts.append(self.newest.text)
             self.newest = Sentence(event.sentence)
         self.newest.apply(event)

@@ -77,8 +77,7 @@ def test_meaning_cells_are_distances_to_each_reference(name, oracle):
 def test_a_spool_keeps_its_arrays_when_it_outgrows_memory(monkeypatch, tmp_path, disk):
     if disk == "unusable":
         monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
-    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 100)
-    stored = spool.Spool()
+    stored = spool.Spool(bytes_in_memory=100)
     for size in range(1, 9):
         stored.append(np.full((2, size), size))
     stored.truncate(5)

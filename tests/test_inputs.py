@@ -255,3 +255,12 @@ def test_a_control_is_not_read_after_its_stimulus(read):
 def test_a_table_without_a_header_is_not_read_as_lines(read):
     with pytest.raises(RincError, match="--input-format text"):
         read("1\ta\tDogs bark.\n2\tb\tCats purr.\n", "in.txt")
+
+
+def test_a_bare_comma_does_not_pass_half_a_sentence_to_a_spare_column(read):
+    split, whole = read(
+        "item,text,notes\n1,When she left, he cried.\n2,Dogs bark.,fine\n"
+    ).entries()
+    assert ("Put quotes" in split.fault, whole.fault) == (True, None)
+    (spaced,) = read("item, text, notes\n1, Dogs bark., fine\n").entries()
+    assert spaced.fault is None

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from processors.analysis import tables
 from processors.analysis.chart_values import chart
@@ -18,6 +19,7 @@ from processors.recording.collection import Collection
 from processors.recording.reader import Recording
 from processors.recording.writer import Writer, new_header
 from processors.session import fold
+from processors.shelf import Shelf
 from processors.view import Drawing, View
 from tests.helpers import DATA, changed, table
 
@@ -101,3 +103,11 @@ def test_sessions_in_the_same_second_get_files_of_their_own(tmp_path):
     for writer in writers:
         writer.close()
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_long_live_session_gives_its_earlier_sentences_back():
+    shelf, events = Shelf(), list(Recording(DATA / "format-2.jsonl").events())
+    many = [replace(e, sentence=e.sentence + 3 * copy) for copy in range(9) for e in events]
+    for event in many:
+        shelf.apply(event)
+    assert list(shelf.sentences()) == list(fold(many))

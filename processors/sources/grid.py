@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import date, time
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,17 @@ def delimited_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
             f"{name}, row {number + 1}: a quotation mark opens a cell and does not end it. Put the "
             'whole cell in quotes, and write a quote inside it as "".'
         ) from error
+
+
+def rows_split_within_text(text: str) -> set[int]:
+    """In a CSV file that has no spaces after its commas, words and then ", " are one sentence."""
+    found, spaced = set(), True
+    for number, cells in enumerate(csv.reader(io.StringIO(text)), 1):
+        pairs = [(before, after) for before, after in pairwise(cells) if after.strip()]
+        spaced &= not pairs or any(after[0] == " " for _, after in pairs)
+        if any(" " in before.strip() and after[0] == " " != after[-1] for before, after in pairs):
+            found.add(number)
+    return set() if spaced else found
 
 
 def _has_bare_quotes(text: str) -> bool:

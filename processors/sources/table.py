@@ -2,11 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from processors.errors import RincError
-from processors.sources.grid import DELIMITERS, Row, delimited_rows, listed, same_name
+from processors.sources.grid import (
+    DELIMITERS,
+    Row,
+    delimited_rows,
+    listed,
+    rows_split_within_text,
+    same_name,
+)
 
 TEXT_NAMES = ("sentence", "sentences", "text", "stimulus", "utterance")
 WORD_NAMES = ("word", "token", "ia_label")
@@ -22,7 +29,7 @@ class InputTable:
     name: str
     columns: tuple[str, ...]
     rows: list[Row]  # each with a cell for every column
-    overfull: frozenset[int] = frozenset()  # rows that had more cells than the header
+    overfull: frozenset[int] = frozenset()  # rows that a comma in their text has split
 
     @classmethod
     def of(cls, name: str, rows: Sequence[Row], wanted: Sequence[str]) -> "InputTable":
@@ -46,8 +53,10 @@ class InputTable:
 
     @classmethod
     def of_text(cls, name: str, text: str, wanted: Sequence[str]) -> "InputTable":
-        rows = delimited_rows(text, _delimiter(text, wanted), name)
-        return cls.of(name, list(rows), wanted)
+        delimiter = _delimiter(text, wanted)
+        table = cls.of(name, list(delimited_rows(text, delimiter, name)), wanted)
+        split = rows_split_within_text(text) if delimiter == "," else set()
+        return replace(table, overfull=table.overfull | split)
 
     def index(self, column: str, option: str) -> int:
         return self.columns.index(find_column(self.columns, column, self.name, option))
@@ -69,7 +78,7 @@ class InputTable:
         if key and not row.cells[key[0]]:
             return f'its "{self.columns[key[0]]}" is empty. Fill it in on every row'
         if row.number in self.overfull:
-            return "it has more cells than the header. Put quotes around text that has a comma"
+            return "it has more cells than it should. Put quotes around text that has a comma"
         return None
 
 
