@@ -1,8 +1,10 @@
 import pytest
 
+from processors.batch import Text, run_texts
 from processors.choices import Choices
+from processors.engine import Engine
 from processors.models.loading import load_models
-from tests.helpers import table, typed
+from tests.helpers import assert_same_numbers, table, typed
 
 COLUMNS = "surprisal", "entropy_head_self", "entropy_head", "entropy_global"
 BEES = "The bees that the places that the farmer built housed attacked"
@@ -67,3 +69,10 @@ def test_curly_quotes_cost_nothing_unless_they_are_asked_for(models):
         for m, text in ((models, "She didn't"), (models, "She didn’t"), (as_written, "She didn’t"))
     )
     assert plain == curly < kept - 20
+
+
+def test_a_word_of_many_pieces_is_read_as_in_a_batch(models):
+    text = f"See www.{'qzxj' * 12}.org now"
+    (batched,) = run_texts(Engine(models), [Text.of(1, text, models)])
+    assert table("words", batched)[1]["pieces"] > 32
+    assert_same_numbers(typed(models, text), batched)

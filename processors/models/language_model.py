@@ -19,6 +19,7 @@ from processors.windows import slide
 
 _PIECES_PER_PASS = 256
 _PIECES_PER_CHUNK = 128  # of a long text, whose attention takes 0.6 MB a piece
+_PIECES_PER_STEP = 16
 _EXPECTED = 5
 
 
@@ -189,10 +190,21 @@ class LanguageModel:
         return self._opening + encoding.ids, list(accumulate(counts, initial=len(self._opening)))
 
     def _run_on(self, ids: list[int], known: int) -> Arrays:
-        past = self._cache[:, :, :, :, :known]
-        out = self._network.run({"ids": np.array([ids[known:]]), "past": past})
-        self._cache = np.concatenate([past, out["present"]], axis=4)
-        return out
+        """A few pieces at a time, since the runtime keeps the memory of its largest pass."""
+        whole: Arrays = {}
+        for at in range(known, len(ids), _PIECES_PER_STEP):
+            past, new = self._cache[:, :, :, :, :at], ids[at : at + _PIECES_PER_STEP]
+            out = self._network.run({"ids": np.array([new]), "past": past})
+            self._cache = np.concatenate([past, out.pop("present")], axis=4)
+            for name, part in out.items():
+                axis, shape = 3 if name == "attention" else 1, list(part.shape)
+                if at == known:
+                    shape[-1] = len(ids) if name == "attention" else shape[-1]
+                    shape[axis] = len(ids) - known
+                    whole[name] = np.zeros(shape, part.dtype)
+                own = slice(at - known, at - known + len(new))
+                whole[name][(*[slice(None)] * axis, own)][..., : part.shape[-1]] = part
+        return whole
 
     def _no_past(self, texts: int) -> Floats:
         layers, heads, width = self._network.facts.cache_shape
