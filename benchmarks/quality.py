@@ -54,7 +54,7 @@ def critical_spikes(models: Models, data: Path, controls: bool) -> dict[str, lis
 
 def ordinary_spikes(models: Models, texts: Sequence[str]) -> list[bool]:
     words = (word.lm for sentence in analyse(models, texts) for word in sentence.words)
-    return [bool(lm.spike and lm.spike.fired) for lm in words]
+    return [lm.is_spike for lm in words]
 
 
 def _share(fired: Sequence[bool]) -> str:

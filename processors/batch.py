@@ -11,7 +11,7 @@ from processors.engine import Engine, Models
 from processors.errors import LimitError
 from processors.events import Event, Step
 from processors.readings import CausalModel, WordReading
-from processors.tokenising import split_words, tokenise
+from processors.tokenising import split_words, tokens_of
 
 # A chart cell keeps about 40 KB of states until its sentence ends.
 _CELLS_PER_GROUP = 6000
@@ -47,9 +47,7 @@ class Text:
         limits.check_sentence(words)
         for word in words:
             limits.check_word(word)
-        split = own_tokens or [
-            [t for part in split_words(w) for t in tokenise(part)] for w in words
-        ]
+        split = own_tokens or [tokens_of(word) for word in words]
         pairs = [(token, index) for index, own in enumerate(split, 1) for token in own]
         tokens, word_indices = zip(*pairs, strict=True)
         models.check(words, tokens)

@@ -132,6 +132,10 @@ class WordMeasures(Struct, frozen=True):
     expected: list[tuple[str, float]]  # the likeliest pieces in this word's place
     spike: Spike | None  # None without a calibration
 
+    @property
+    def is_spike(self) -> bool:
+        return bool(self.spike and self.spike.fired)
+
 
 class ParseRow(Struct, frozen=True):
     """A step's tree, and how far it is from earlier steps, in nats."""

@@ -61,7 +61,7 @@ class Sentence:
 
     def spiking_steps(self) -> Iterator[int]:
         """The first step of each word that is a spike."""
-        fired = {w.word_index for w in self.words if w.lm and w.lm.spike and w.lm.spike.fired}
+        fired = {w.word_index for w in self.words if w.lm and w.lm.is_spike}
         return (s.step for s in self.steps if s.word_index in fired and self.opens_word(s.step))
 
     def span(self, word: Word) -> Span:
@@ -138,6 +138,13 @@ class Session:
         if not self.sentences[-1].words:
             self.sentences.pop()
 
+    def handed_on(self, applying: Iterable[object]) -> Iterator[Sentence]:
+        """Gives up each sentence once the next has begun. `applying` applies the events."""
+        for _ in applying:
+            if len(self.sentences) > 1:
+                yield self.sentences.pop(0)
+        yield from self.sentences
+
 
 def shared_columns(words: Sequence[Word]) -> dict[str, str]:
     """The input's columns, where all these words have the same value."""
@@ -149,11 +156,7 @@ def shared_columns(words: Sequence[Word]) -> dict[str, str]:
 def fold(events: Iterable[Event]) -> Iterator[Sentence]:
     """Each sentence as it finally stood, holding one at a time in memory."""
     session = Session()
-    for event in events:
-        session.apply(event)
-        if len(session.sentences) > 1:
-            yield session.sentences.pop(0)
-    yield from session.sentences
+    return session.handed_on(map(session.apply, events))
 
 
 def _check_step(step: Step, first: Step) -> None:

@@ -72,6 +72,10 @@ def _token_starts(word: str) -> Iterator[int]:
         yield from reversed(clitics)
 
 
+def tokens_of(text: str) -> list[str]:
+    return [token for word in split_words(text) for token in tokenise(word)]
+
+
 def ends_sentence(word: str) -> bool:
     """Whether it ends in a full stop that is no abbreviation's, or in ! or ?."""
     last = straighten(word).rstrip(_CLOSERS)[-_LONGEST_ENDING:]

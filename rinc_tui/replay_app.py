@@ -42,7 +42,7 @@ class ReplayApp(ChartApp):
         self._loading: messages.Loading | None = None
 
     def texts(self) -> Sequence[str]:
-        self.playback.has(2**62)
+        self.playback.read_to_end()
         return self.playback.texts
 
     def sentence_at(self, index: int) -> Sentence | None:

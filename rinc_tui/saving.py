@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from processors.analysis.tables import MAIN_TABLES, Sentences, table
-from processors.output.delimited import write_delimited
+from processors.output.folders import write_tables
 from processors.view import Drawing, View
 from rinc_tui.explore.explorer import Scene
 from rinc_tui.explore.grid import SentenceGrid
@@ -45,9 +45,7 @@ def save_figure(grid: SentenceGrid) -> Path:
 def save_tables(sentences: Sentences, grid: SentenceGrid) -> Path:
     """With the threshold, layer and reference step that are on screen."""
     (folder := _free("")).mkdir()
-    for name in MAIN_TABLES:
-        with (folder / f"{name}.csv").open("x", encoding="utf-8", newline="") as file:
-            write_delimited(file, table(sentences, name, _view(grid)))
+    write_tables(folder, {name: table(sentences, name, _view(grid)) for name in MAIN_TABLES})
     return folder
 
 

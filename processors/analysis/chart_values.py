@@ -35,8 +35,9 @@ def chart(
         if packed is None or not 1 <= reference <= size:
             return None
         return between.against(packed, size, at, reference).round(6)
-    rows = _meaning(sentence, reference, at) if measure == "meaning" else None
-    if measure != "meaning":
+    if measure == "meaning":
+        rows = _meaning(sentence, reference, at)
+    else:
         rows = _parse(sentence, measure, reference)
     return as_array(rows) if rows else None
 

@@ -33,7 +33,10 @@ class Row(NamedTuple):
     token: str
     cells: list[Cell]
     lm: WordMeasures | None  # on a word's first row
-    spike: bool
+
+    @property
+    def spike(self) -> bool:
+        return bool(self.lm and self.lm.is_spike)
 
 
 @dataclass(frozen=True)
@@ -75,5 +78,5 @@ def picture(sentence: Sentence, view: View, drawing: Drawing) -> Picture:
             for i, value in enumerate(values[t, : t + 1].tolist())
         ]
         lm = sentence.words[step.word_index - 1].lm if sentence.opens_word(step.step) else None
-        rows.append(Row(step.token, cells, lm, bool(lm and lm.spike and lm.spike.fired)))
+        rows.append(Row(step.token, cells, lm))
     return Picture(title, unit_of(measure), top, rows)

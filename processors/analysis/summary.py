@@ -1,7 +1,6 @@
 """What `analyze` reports: metrics pooled over sentences, in memory that does not grow with them."""
 
 import heapq
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -15,6 +14,7 @@ from processors.analysis.delays import Delays
 from processors.analysis.detection import Detection
 from processors.analysis.records import Record, tidy
 from processors.arrays import Floats
+from processors.divergence import MAX_JSD
 from processors.recording.collection import Collection
 from processors.session import Sentence
 from processors.sources.table import find_column
@@ -22,7 +22,7 @@ from processors.view import View
 
 RECORDING = "recording"
 
-_SWEEP = [round(share / 20 * math.log(2), 6) for share in range(1, 20)]
+_SWEEP = [round(share / 20 * MAX_JSD, 6) for share in range(1, 20)]
 _OUTPUTS = ("heads", "labels")
 
 

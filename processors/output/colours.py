@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 STOPS = ("#f7f6f2", "#fbd98b", "#f08a54", "#b5457c", "#452a7a")
 INK, FAINT, BLUE, TEAL, PINK = "#1d2130", "#8a90a3", "#3c6fc4", "#1f9483", "#c42d68"
+SERIES = (BLUE, "#e07b39", TEAL, PINK, "#7a5cc0", "#6b6f7d")
 
 
 def shade(share: float, stops: Sequence[str] = STOPS) -> str:

@@ -71,6 +71,10 @@ class Playback:
                 self._unread = None
         return 0 <= index < len(self._entries)
 
+    def read_to_end(self) -> None:
+        while self.has(self.known):
+            pass
+
     def read(self, index: int) -> Sentence:
         return _folded(self._events(index))
 
@@ -101,7 +105,7 @@ class Playback:
         self.sentence = _folded(shown, self.whole.number)
 
     def seek_share(self, share: float) -> None:
-        self.has(2**62)
+        self.read_to_end()
         index = min(int(place := share * self.known), self.known - 1)
         self.seek(index)
         self.seek(index, frame=max(round((place - index) * len(self._frames)), 1))

@@ -52,10 +52,7 @@ class Recording:
     def sentences(self, notice: Notice = warnings.warn) -> Iterator[Sentence]:
         """Each sentence as it finally stood, holding one at a time in memory."""
         session = Session()
-        for _ in self._read(session, notice):
-            if len(session.sentences) > 1:
-                yield session.sentences.pop(0)
-        yield from session.sentences
+        return session.handed_on(self._read(session, notice))
 
     def _read(
         self, session: Session, notice: Notice, after: Place | None = None

@@ -65,6 +65,10 @@ class InputTable:
         """The columns that have one of these names, in the order of the names."""
         return [i for name in names for i, own in enumerate(self.columns) if same_name(name, own)]
 
+    def column(self, given: str | None, option: str, usual: Sequence[str] = ()) -> int | None:
+        """The one that is given, or else the first with a usual name."""
+        return self.index(given, option) if given else next(iter(self.known(usual)), None)
+
     def item_key(self, given: Sequence[str], usual: Sequence[Sequence[str]]) -> list[int]:
         """The columns that tell one text from another: those given, or one of each usual kind."""
         named = [self.index(column, "--item-column") for column in given if column != "none"]

@@ -62,9 +62,7 @@ def from_words(table: InputTable, word: int, layout: Layout, connected: bool) ->
 
 
 def _column(table: InputTable, given: str | None, names: Sequence[str], option: str) -> int | None:
-    if given == "none":
-        return None
-    return table.index(given, option) if given else next(iter(table.known(names)), None)
+    return None if given == "none" else table.column(given, option, names)
 
 
 def _gather(rows: Sequence[Row], key: Sequence[int], anywhere: bool) -> list[list[Row]]:

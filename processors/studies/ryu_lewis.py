@@ -36,15 +36,8 @@ def agreement(lab: Lab) -> Iterator[Finding]:
     yield from _per_item(
         lab, words, {"surprisal": "their_surprisal", "entropy_head_self": "their_entropy"}
     )
-    for (grammar, measure), published in _AGREEMENT.items():
-        for condition, theirs in zip(("int", "unint"), published, strict=True):
-            own = words[(words["grammaticality"] == grammar) & (words["condition"] == condition)]
-            yield Finding(
-                f"{measure}, {grammar}matical, {'not ' * (condition == 'unint')}interfering",
-                theirs,
-                own[measure].mean(),
-                _rounding(measure),
-            )
+    names = {"int": "{}matical, interfering", "unint": "{}matical, not interfering"}
+    yield from _means(words, "grammaticality", _AGREEMENT, names)
 
 
 def relatives(lab: Lab) -> Iterator[Finding]:
@@ -52,15 +45,9 @@ def relatives(lab: Lab) -> Iterator[Finding]:
     words = _critical_words(lab, _staub(lab))
     measures = "surprisal", "entropy_global", "entropy_syntactic"
     yield from _per_item(lab, words, {measure: f"their_{measure}" for measure in measures})
-    for (place, measure), published in _RELATIVES.items():
-        for condition, theirs in zip(("ORC", "SRC"), published, strict=True):
-            own = words[(words["place"] == place) & (words["condition"] == condition)]
-            yield Finding(
-                f"{measure}, {condition}, at the {place}",
-                theirs,
-                own[measure].mean(),
-                _rounding(measure),
-            )
+    yield from _means(
+        words, "place", _RELATIVES, {"ORC": "ORC, at the {}", "SRC": "SRC, at the {}"}
+    )
 
 
 def garden_paths(lab: Lab) -> Iterator[Finding]:
@@ -157,9 +144,18 @@ def _per_item(lab: Lab, words: pd.DataFrame, columns: Mapping[str, str]) -> Iter
         yield Finding(f"{ours}: the largest difference", 0, gaps.max(), _PER_ITEM)
 
 
-def _rounding(measure: str) -> float:
-    """What the published means' last digit leaves open."""
-    return 0.0051 if measure == "surprisal" else 0.00051
+def _means(
+    words: pd.DataFrame,
+    factor: str,
+    published: Mapping[tuple[str, str], tuple[float, float]],
+    conditions: Mapping[str, str],
+) -> Iterator[Finding]:
+    """`conditions` has each one's name, with a place for the factor's level."""
+    for (level, measure), both in published.items():
+        rounding = 0.0051 if measure == "surprisal" else 0.00051  # of their last digit
+        for (condition, name), theirs in zip(conditions.items(), both, strict=True):
+            own = words[(words[factor] == level) & (words["condition"] == condition)]
+            yield Finding(f"{measure}, {name.format(level)}", theirs, own[measure].mean(), rounding)
 
 
 def _effect(group: Group, measure: str) -> Finding:

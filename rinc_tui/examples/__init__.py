@@ -1,6 +1,7 @@
 """Classic ambiguities, and recordings of some of them."""
 
 import csv
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ class Example(NamedTuple):
     about: str
 
 
-def examples() -> list[Example]:
+@cache
+def examples() -> tuple[Example, ...]:
     lines = (FOLDER / "examples.csv").read_text("utf-8").splitlines()
-    return [Example(**row) for row in csv.DictReader(lines)]
+    return tuple(Example(**row) for row in csv.DictReader(lines))
 
 
 def example_of(text: str) -> Example | None:

@@ -169,7 +169,7 @@ class ChartRows:
                     "-".rjust(5).ljust(len(form.format(0))) if value is None else form.format(value)
                 )
                 segments.append(Segment(number, palette.plain))
-        return [*segments, Segment(" ▲" if lm.spike and lm.spike.fired else "", palette.spike)]
+        return [*segments, Segment(" ▲" if lm.is_spike else "", palette.spike)]
 
     def _cell(self, step: int, token: int, lower: bool, width: int) -> tuple[str, Style]:
         palette, own, value = self._palette, self._own, self.grid.value(step, token)

@@ -103,7 +103,7 @@ def _trends(sentence: Sentence, word: Word, palette: Palette, width: int) -> Ite
         yield Text.assemble((title, palette.muted), (marks, style))
     line = Text("by word   ", palette.muted)
     for own, lm in shown:
-        spike = bool(lm.spike and lm.spike.fired)
+        spike = lm.is_spike
         mark = "▲" if spike else "^" if own is word else "·"
         line.append(
             mark,

@@ -4,8 +4,6 @@
 ambiguous. The effect is |d(a, b) - d(c, d)|.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from processors.analysis.contrast.alignment import UnalignedError, align
@@ -15,7 +13,7 @@ from processors.arrays import Floats
 from processors.distance import DISTANCES
 from processors.events import Distance
 from processors.readings import PrefixModel
-from processors.tokenising import split_words, tokenise
+from processors.tokenising import split_words, tokens_of
 
 
 def causal_effect(model: PrefixModel, item: Item, design: Design, distance: Distance) -> Floats:
@@ -23,7 +21,7 @@ def causal_effect(model: PrefixModel, item: Item, design: Design, distance: Dist
     if item.alignment.reordered:
         raise UnalignedError("their words are in another order")
     a, b = item.tokens
-    c, d = map(_tokens, item.pair.texts[2:]) if item.pair.texts[2:] else _replaced(item, design)
+    c, d = map(tokens_of, item.pair.texts[2:]) if item.pair.texts[2:] else _replaced(item, design)
     states = [model.read([tokens])[0].states for tokens in (a, b, c, d)]
     one, other, one_base, other_base = (x for x in states if x is not None)
     in_c, in_d = dict(align(a, c).pairs), dict(align(b, d).pairs)
@@ -38,18 +36,13 @@ def causal_effect(model: PrefixModel, item: Item, design: Design, distance: Dist
 def _replaced(item: Item, design: Design) -> tuple[list[str], list[str]]:
     """Both sentences, with the baseline's verb for the word at the design's offset."""
     before = split_words(item.pair.texts[0])[: max(item.critical[0] + design.baseline_offset, 0)]
-    place = len(_tokens(" ".join(before[:-1])))
+    place = len(tokens_of(" ".join(before[:-1])))
     partner = dict(item.alignment.pairs).get(place)
     if not before or partner is None or len(before) != item.critical[0] + design.baseline_offset:
         raise UnalignedError("they share no word at --baseline-offset")
-    verb, (one, other) = _tokens(design.baseline_verb or ""), item.tokens
+    verb, (one, other) = tokens_of(design.baseline_verb or ""), item.tokens
     return [*one[:place], *verb, *one[place + 1 :]], [
         *other[:partner],
         *verb,
         *other[partner + 1 :],
     ]
-
-
-def _tokens(text: str) -> list[str]:
-    words: Sequence[str] = split_words(text)
-    return [token for word in words for token in tokenise(word)]

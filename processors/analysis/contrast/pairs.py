@@ -58,16 +58,16 @@ def pairs_of(table: InputTable, design: Design) -> list[Pair]:
 class _Reader:
     def __init__(self, table: InputTable, design: Design) -> None:
         self._table, self._design = table, design
-        self._item = self._column(design.item_column, "--item-column", ITEM_NAMES + STORY_NAMES)
+        self._item = table.column(design.item_column, "--item-column", ITEM_NAMES + STORY_NAMES)
         self._by = [table.index(name, "--by") for name in design.by]
         self._baselines = [table.index(c, "--baseline-columns") for c in design.baseline_columns]
-        self._position = self._column(design.position_column, "--position-column")
-        self._other = self._column(design.control_position_column, "--control-position-column")
+        self._position = table.column(design.position_column, "--position-column")
+        self._other = table.column(design.control_position_column, "--control-position-column")
 
     def from_columns(self) -> Iterator[Pair]:
         table, design = self._table, self._design
-        one = self._column(design.stimulus_column, "--stimulus-column", ["stimulus"])
-        other = self._column(design.control_column, "--control-column", ["control"])
+        one = table.column(design.stimulus_column, "--stimulus-column", ["stimulus"])
+        other = table.column(design.control_column, "--control-column", ["control"])
         if one is None or other is None:
             raise RincError(
                 f"Say where {table.name} has its pairs: with --stimulus-column and "
@@ -80,9 +80,9 @@ class _Reader:
 
     def from_rows(self) -> Iterator[Pair]:
         table, design = self._table, self._design
-        named = self._column(design.text_column, "--text-column")
+        named = table.column(design.text_column, "--text-column")
         text = text_column(table) if named is None else named
-        condition = self._column(design.condition_column, "--condition-column", CONDITION_NAMES)
+        condition = table.column(design.condition_column, "--condition-column", CONDITION_NAMES)
         for option, column in ("--condition-column", condition), ("--item-column", self._item):
             if column is None:
                 raise RincError(f"Give {option} one of the columns: {listed(table.columns)}.")
@@ -130,10 +130,6 @@ class _Reader:
             fault,
             [dict(zip(table.columns, own.cells, strict=True)) for own, _ in (stimulus, control)],
         )
-
-    def _column(self, given: str | None, option: str, usual: Sequence[str] = ()) -> int | None:
-        table = self._table
-        return table.index(given, option) if given else next(iter(table.known(usual)), None)
 
 
 def _level(levels: list[str], wanted: str | None, option: str) -> str:

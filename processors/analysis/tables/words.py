@@ -56,7 +56,8 @@ def measures(sentence: Sentence, view: View) -> Iterator[Record]:
     flags: Counter[int] = Counter()
     for step in sentence.steps:
         if step.parse:
-            flags[step.word_index] += sum(x > view.threshold for x in step.parse.jsd_previous[:-1])
+            changes = sentence.changes(step.step, view.threshold)
+            flags[step.word_index] += sum(change.flagged for change in changes)
     for word in sentence.words:
         record: Record = {"word_index": word.word_index, "word": word.word}
         record["revisions_caused"] = flags.get(word.word_index)

@@ -19,7 +19,6 @@ _EFFECTS = {
     "entropy_z": "entropy for its position, z",
     "revisions_caused": "flags",
 }
-_SERIES = (colours.BLUE, "#e07b39", colours.TEAL, colours.PINK, "#7a5cc0", "#6b6f7d")
 
 
 def figures(groups: Sequence[Group], reference: NamedReference) -> dict[str, Figure]:
@@ -74,7 +73,7 @@ def effects(groups: Sequence[Group]) -> Figure | None:
             if found := group.words.get(measure):
                 places = np.arange(len(found.mean))
                 x = places + 0.4 * (index - (len(groups) - 1) / 2) / len(groups)
-                colour, marker = _SERIES[index % len(_SERIES)], "os^Dv"[index % 5]
+                colour, marker = colours.SERIES[index % len(colours.SERIES)], "os^Dv"[index % 5]
                 axes.vlines(x, found.low[:, 2], found.high[:, 2], color=colour, linewidth=1.2)
                 axes.plot(x, found.mean[:, 2], marker, color=colour, markersize=4, label=" ")
                 axes.set_xticks(places, [f"+{place}" if place else "critical" for place in places])

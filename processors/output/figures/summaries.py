@@ -11,7 +11,6 @@ from processors.output import colours
 from processors.output.figures.canvas import Figure, lettering, tidy_axes
 
 _FARTHEST = 12
-_COLOURS = (colours.BLUE, "#e07b39", colours.TEAL, colours.PINK)
 
 
 def figures(summary: dict[str, Any]) -> dict[str, Figure]:
@@ -69,7 +68,7 @@ def _lines(
     title: str,
 ) -> Axes:
     axes = figure.add_subplot()
-    for (column, name), colour, marker in zip(names.items(), _COLOURS, "os^D", strict=False):
+    for (column, name), colour, marker in zip(names.items(), colours.SERIES, "os^D", strict=False):
         if points := [(row[x], row[column]) for row in rows if row.get(column) is not None]:
             axes.plot(
                 *zip(*points, strict=True), f"-{marker}", color=colour, markersize=3, label=name
@@ -95,7 +94,10 @@ def draw_intervals(
 ) -> None:
     axes.axvline(0, color=colours.FAINT, linewidth=0.6)
     for index, (name, values) in enumerate(series.items()):
-        y, colour = np.arange(len(names)) + 0.25 * (index - (len(series) - 1) / 2), _COLOURS[index]
+        y, colour = (
+            np.arange(len(names)) + 0.25 * (index - (len(series) - 1) / 2),
+            colours.SERIES[index],
+        )
         axes.hlines(y, values[:, 1], values[:, 2], color=colour, linewidth=1.2)
         axes.plot(values[:, 0], y, "os^D"[index], color=colour, markersize=3.5, label=name)
     axes.set_yticks(range(len(names)), names, **lettering(7))
